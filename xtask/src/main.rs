@@ -1,1 +1,19 @@
-fn main() {}
+use clap::Parser;
+use xtask::{app, bench};
+
+/// Development commands for LEET.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install, seed and start a real application on loopback
+    App(app::Options),
+    /// Time one click step beside Playwright, bare and with axe-core
+    Bench(bench::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::App(options) => app::run(&options),
+        Task::Bench(options) => bench::run(&options),
+    }
+}

@@ -1,0 +1,71 @@
+//! `cargo xtask app`: real applications to record and replay against.
+
+mod django;
+mod venv;
+
+use std::env;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use clap::{Args, ValueEnum};
+
+use crate::paths;
+pub use django::Django;
+
+#[derive(Args)]
+pub struct Options {
+    name: Name,
+    /// The port to listen on; 0 takes any free one
+    #[arg(long, default_value_t = 8000, conflicts_with_all = ["reset", "dump"])]
+    port: u16,
+    /// Put the data back as it was seeded; the server may be running
+    #[arg(long, conflicts_with = "dump")]
+    reset: bool,
+    /// Print the data in a form that is the same whenever the same things were done
+    #[arg(long)]
+    dump: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Name {
+    /// Django admin 5.2, managing a small library
+    Django,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    match options.name {
+        Name::Django => run_django(django::CURRENT, options),
+    }
+}
+
+fn run_django(version: &str, options: &Options) -> Result<()> {
+    let data_dir = paths::installed_apps().join(format!("django-{version}-data"));
+    if options.reset {
+        django::Site::install(version, &data_dir)?.reset()
+    } else if options.dump {
+        print!("{}", django::Site::install(version, &data_dir)?.dump()?);
+        Ok(())
+    } else {
+        serve_django(version, &data_dir, options.port)
+    }
+}
+
+fn serve_django(version: &str, data_dir: &Path, port: u16) -> Result<()> {
+    let variable = Django::PASSWORD_VARIABLE;
+    let given = env::var(variable).ok().filter(|password| !password.is_empty());
+    let password = given.clone().map_or_else(random_password, Ok)?;
+    let app = Django::start_version(version, data_dir, Some(port), &password)?;
+
+    println!("Django {version} is at {}/admin/ until Ctrl-C.", app.url());
+    println!("Log in as {}, with the password in {variable}.", Django::USER);
+    if given.is_none() {
+        println!("\n  export {variable}={password}\n");
+    }
+    println!("To reset its data: {}", app.reset_command());
+    app.wait()
+}
+
+fn random_password() -> Result<String> {
+    let bits = getrandom::u64().map_err(|error| anyhow!("cannot make a password: {error}"))?;
+    Ok(format!("{bits:016x}"))
+}

@@ -1,0 +1,111 @@
+//! `cargo xtask bench`: the cost of one click step, beside Playwright's.
+
+mod leet;
+mod measure;
+mod page;
+mod playwright;
+mod server;
+mod table;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum, value_parser};
+
+use leet::Leet;
+use page::{Kind, Page};
+use playwright::{Checks, Playwright};
+use server::Server;
+use table::Row;
+
+const BROWSERS: [&str; 7] = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "microsoft-edge",
+    "microsoft-edge-stable",
+];
+
+#[derive(Args)]
+pub struct Options {
+    /// The kinds of page
+    #[arg(long, value_delimiter = ',', default_value = "table,cards")]
+    kinds: Vec<Kind>,
+    /// How many elements a page has
+    #[arg(long, value_delimiter = ',', default_value = "200,2000,20000")]
+    #[arg(value_parser = value_parser!(u32).range(50..))]
+    sizes: Vec<u32>,
+    /// How many clicks are timed
+    #[arg(long, default_value_t = 40, value_parser = value_parser!(u32).range(1..))]
+    steps: u32,
+    /// How many clicks come before those
+    #[arg(long, default_value_t = 5)]
+    warm_up: u32,
+    /// What to time
+    #[arg(long, value_delimiter = ',', default_value = "leet,playwright,axe")]
+    tools: Vec<Tool>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Tool {
+    /// A step of `leet run`, with the default rules
+    Leet,
+    /// Playwright's click, with no checks
+    Playwright,
+    /// Playwright's click, then eight rules of axe-core
+    Axe,
+}
+
+/// What every tool is asked to do.
+struct Trial<'a> {
+    browser: &'a Path,
+    origin: &'a str,
+    page: Page,
+    warm_up: usize,
+    steps: usize,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let wants = |tool| options.tools.contains(&tool);
+    let browser = find_browser()?;
+    let leet = wants(Tool::Leet).then(Leet::build).transpose()?;
+    let playwright = |tool, checks| wants(tool).then(|| Playwright::install(checks)).transpose();
+    let bare = playwright(Tool::Playwright, Checks::None)?;
+    let axe = playwright(Tool::Axe, Checks::Axe)?;
+
+    println!("{}", table::heading(options.steps, options.warm_up));
+    for &kind in &options.kinds {
+        for &size in &options.sizes {
+            let page = Page { kind, elements: size as usize };
+            let server = Server::start(page)?;
+            let trial = Trial {
+                browser: &browser,
+                origin: server.origin(),
+                page,
+                warm_up: options.warm_up as usize,
+                steps: options.steps as usize,
+            };
+            let row = Row {
+                page,
+                leet: leet.as_ref().map(|tool| tool.time(&trial)).transpose()?,
+                bare: bare.as_ref().map(|tool| tool.time(&trial)).transpose()?,
+                axe: axe.as_ref().map(|tool| tool.time(&trial)).transpose()?,
+            };
+            println!("{row}");
+        }
+    }
+    Ok(())
+}
+
+/// Found here, so that every tool drives the same one.
+fn find_browser() -> Result<PathBuf> {
+    if let Some(named) = env::var_os("LEET_BROWSER").filter(|named| !named.is_empty()) {
+        return which::which(&named)
+            .with_context(|| format!("LEET_BROWSER names {}", named.display()));
+    }
+    let found = BROWSERS.iter().find_map(|name| which::which(name).ok());
+    found.context("no Chrome, Chromium or Edge is on PATH; set LEET_BROWSER to one")
+}

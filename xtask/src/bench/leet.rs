@@ -1,0 +1,104 @@
+//! Times LEET from outside, through its command line.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::Trial;
+use super::measure::{self, Cost, Finished, median};
+use crate::{command, paths};
+
+/// The browser's start varies by more than many steps cost, so one pair of runs is too few.
+const ROUNDS: usize = 3;
+const CLICK: &str = "click button \"Add one\"";
+
+pub struct Leet {
+    executable: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Artifact {
+    executable: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Results {
+    sessions: [Session; 1],
+}
+
+#[derive(Deserialize)]
+struct Session {
+    steps: Vec<Step>,
+}
+
+#[derive(Deserialize)]
+struct Step {
+    line: usize,
+    ms: f64,
+}
+
+struct Replay {
+    process: Finished,
+    click_ms: Vec<f64>,
+}
+
+impl Leet {
+    pub fn build() -> Result<Self> {
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        cargo.args(["build", "--release", "--package", "leet", "--bin", "leet"]);
+        cargo.arg("--message-format=json-render-diagnostics");
+        let messages = command::output(cargo.current_dir(paths::root()).stderr(Stdio::inherit()))?;
+        let artifact = messages.lines().rev().find_map(|line| serde_json::from_str(line).ok());
+        let Artifact { executable } = artifact.context("cargo built no executable")?;
+        Ok(Self { executable })
+    }
+
+    pub fn time(&self, trial: &Trial) -> Result<Cost> {
+        let (mut reported, mut by_wall_clock, mut peak_kib) = (Vec::new(), Vec::new(), None);
+        for _ in 0..ROUNDS {
+            let short = self.replay(trial, trial.warm_up)?;
+            let long = self.replay(trial, trial.warm_up + trial.steps)?;
+            reported.extend(&long.click_ms[trial.warm_up..]);
+            by_wall_clock.push((long.process.wall_ms - short.process.wall_ms) / trial.steps as f64);
+            peak_kib = peak_kib.max(long.process.peak_kib);
+        }
+        let wall_clock_step_ms = Some(median(by_wall_clock));
+        Ok(Cost { step_ms: median(reported), wall_clock_step_ms, peak_kib })
+    }
+
+    fn replay(&self, trial: &Trial, clicks: usize) -> Result<Replay> {
+        let folder = tempfile::tempdir()?;
+        let script = script(trial, clicks);
+        fs::write(folder.path().join("bench.leet"), script.join("\n") + "\n")?;
+
+        let mut leet = Command::new(&self.executable);
+        leet.args(["run", "bench.leet", "--json", "results.json", "--out", "run"]);
+        let process = measure::run(leet.current_dir(&folder).env("LEET_BROWSER", trial.browser))?;
+
+        let json = fs::read(folder.path().join("results.json")).context("leet wrote no results")?;
+        let Results { sessions: [session] } =
+            serde_json::from_slice(&json).context("cannot read leet's results")?;
+        let is_click = |step: &&Step| {
+            script.iter().zip(1..).any(|(text, line)| line == step.line && text == CLICK)
+        };
+        let click_ms: Vec<_> = session.steps.iter().filter(is_click).map(|step| step.ms).collect();
+        ensure!(click_ms.len() == clicks, "leet timed {} of {clicks} clicks", click_ms.len());
+        Ok(Replay { process, click_ms })
+    }
+}
+
+/// The last line fails the run unless the page counted every click.
+fn script(trial: &Trial, clicks: usize) -> Vec<String> {
+    let mut lines = vec![
+        format!("app web \"{}\"", trial.origin),
+        "viewport 1280x800".to_owned(),
+        String::new(),
+        format!("open \"{}\"", trial.page.path()),
+    ];
+    lines.resize(lines.len() + clicks, CLICK.to_owned());
+    lines.push(format!("expect status \"Count\" text \"{clicks}\""));
+    lines
+}
