@@ -1,0 +1,31 @@
+//! The words that all of LEET shares: widget, snapshot, delta, target, step, finding and driver.
+//!
+//! Nothing here does I/O or knows a platform.
+
+mod chord;
+mod driver;
+mod event;
+mod finding;
+mod input;
+mod outline;
+mod role;
+mod snapshot;
+mod step;
+mod target;
+mod text;
+mod widget;
+
+pub use chord::{Chord, ChordError, Key, Modifiers, NamedKey};
+pub use driver::{
+    Audit, Command, Driver, DriverError, Environment, Interrupt, Observation, Obstacle, Patience,
+    Settled, Viewport,
+};
+pub use event::{ConsoleLevel, Event, Reply, Request, RequestKind};
+pub use finding::{Finding, RuleInfo, Severity, Tally, WidgetSummary};
+pub use input::{Input, Point};
+pub use role::Role;
+pub use snapshot::{Changes, Delta, Snapshot, Widget};
+pub use step::{Action, Expectation, Property, StateWord, Step, Value};
+pub use target::{Target, TextPattern};
+pub use text::{Quoted, collapse, nearest_word, shorten};
+pub use widget::{AppId, Handle, Patterns, Rect, States, TextRun, WidgetData, attribute};

@@ -1,0 +1,13 @@
+//! Shows a run to people and to programs, one file a format.
+
+mod json;
+mod problem;
+mod style;
+mod terminal;
+mod tree;
+
+pub use json::{json, json_schema};
+pub use problem::problem;
+pub use style::plain;
+pub use terminal::{Detail, Progress, findings, summary};
+pub use tree::tree;

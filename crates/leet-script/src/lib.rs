@@ -1,0 +1,10 @@
+//! `.leet` text: parsing it, with comments and positions, and printing it.
+
+mod parse;
+mod print;
+mod syntax;
+mod tokens;
+
+pub use parse::{MAX_SCOPE_DEPTH, parse, parse_target};
+pub use print::{print_item, print_step};
+pub use syntax::{App, Item, Line, Script, Span, SyntaxError};

@@ -1,0 +1,166 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::{Chord, Delta, Event, Handle, Input, Snapshot};
+
+/// The only code that knows a platform. Dropping a driver ends its app and removes what it made.
+///
+/// Whatever a driver learns during any call joins one ordered stream, read with [`Driver::take`].
+pub trait Driver {
+    /// Sends real input. An obstacle means that the app got none of it, so trying again is safe.
+    fn act(&mut self, command: &Command) -> Result<Option<Obstacle>, DriverError>;
+
+    /// Waits until what the last command or input started has ended, then reports what changed.
+    fn settle(&mut self, patience: Patience) -> Result<Settled, DriverError>;
+
+    /// Waits at most this long for something to join the stream.
+    fn listen(&mut self, longest: Duration) -> Result<(), DriverError>;
+
+    fn take(&mut self) -> Vec<Observation>;
+
+    /// The conditions that the app runs under, for a recording to pin.
+    fn environment(&mut self) -> Result<Environment, DriverError>;
+
+    /// A capability: checking the mirror against the platform.
+    fn audit(&mut self) -> Option<&mut dyn Audit> {
+        None
+    }
+}
+
+/// A second opinion on the mirror, for testing LEET itself.
+pub trait Audit {
+    /// Brings the stream up to date, and reads the whole tree afresh at that same moment.
+    fn read_all(&mut self) -> Result<Snapshot, DriverError>;
+
+    /// Where roles and names differ from those of a second source in the platform.
+    fn disagreements(&mut self) -> Result<Vec<String>, DriverError>;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Observation {
+    Delta(Delta),
+    Event(Event),
+    /// Only while recording.
+    Input(Input),
+}
+
+/// An action whose widget has been found.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Open(String),
+    Back,
+    Forward,
+    Reload,
+    Click {
+        widget: Handle,
+        count: u8,
+    },
+    Hover(Handle),
+    /// Replaces the field's content.
+    Type {
+        widget: Handle,
+        text: String,
+    },
+    /// Leaves exactly these options selected.
+    Choose {
+        widget: Handle,
+        options: Vec<Handle>,
+    },
+    Press(Chord),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    /// The widget went away or moved.
+    Gone,
+    Covered {
+        by: Option<Handle>,
+    },
+    OutOfView,
+    /// The field cannot hold the text, as a date field cannot hold a word.
+    UnfitText,
+    NoHistory,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    pub deadline: Duration,
+    /// Longer timers are taken to be about something else, such as hiding a message again.
+    pub longest_timer: Duration,
+    /// Whether to wait also for timers that earlier steps left behind.
+    pub earlier_timers: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Settled {
+    Quiet,
+    /// The deadline passed, with these things still going on.
+    Busy(Vec<String>),
+    /// A hand gave more input.
+    Overtaken,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Viewport {
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Environment {
+    pub viewport: Viewport,
+    pub locale: String,
+    pub time_zone: String,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self {
+            viewport: Viewport { width: 1280, height: 800 },
+            locale: "en-US".to_owned(),
+            time_zone: "UTC".to_owned(),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DriverError {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("the app was closed")]
+    Closed,
+    /// The stream holds an event that says how.
+    #[error("the app crashed or hung")]
+    Stopped,
+    #[error("the app opened {0}")]
+    UnexpectedDialog(String),
+    #[error("cannot reach {address}: {cause}")]
+    Unreachable { address: String, cause: String },
+    /// A setting of the script that the platform refuses.
+    #[error("the {setting} {value:?} is not known")]
+    UnknownSetting { setting: &'static str, value: String },
+    #[error("{cause}")]
+    Failed { cause: String, help: Option<String> },
+}
+
+impl DriverError {
+    pub fn failed(cause: impl Into<String>) -> Self {
+        Self::Failed { cause: cause.into(), help: None }
+    }
+}
+
+/// Raised from anywhere, such as a signal handler, to end every wait.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(pub Arc<AtomicBool>);
+
+impl Interrupt {
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Lets the work that follows an interrupt wait again, until the next one.
+    pub fn lower(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,77 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What a failed check does to its session.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    strum::Display,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    /// Ends the session and fails it.
+    Fatal,
+    /// Fails the session, which goes on.
+    Error,
+    /// Is only reported.
+    Warning,
+}
+
+/// One defect, however many steps showed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub rule: String,
+    pub severity: Severity,
+    pub message: String,
+    /// Null for a finding about the whole app.
+    pub widget: Option<WidgetSummary>,
+    /// Tells this finding from the rule's others. It holds no port and no generated id.
+    pub key: String,
+    /// The address at which it was first seen.
+    pub address: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WidgetSummary {
+    pub role: String,
+    /// Empty if the widget has none, and null if it could not be read.
+    pub name: Option<String>,
+    pub id: Option<String>,
+    /// How a script would name the widget.
+    pub target: String,
+}
+
+/// What a run keeps of a rule, so that its reports need no rule base.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RuleInfo {
+    pub id: String,
+    pub pack: String,
+    pub severity: Severity,
+    /// Why a finding of this rule matters, in one sentence.
+    pub why: String,
+}
+
+/// How a rule fared, counted once for each widget or event at each step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Tally {
+    pub applied: u64,
+    pub failed: u64,
+    pub inconclusive: u64,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.applied += other.applied;
+        self.failed += other.failed;
+        self.inconclusive += other.inconclusive;
+    }
+}

@@ -1,0 +1,129 @@
+use strum::{Display, EnumIter, EnumString};
+
+use crate::{Chord, Target, TextPattern};
+
+/// One thing a person does, or one `expect`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Do(Action),
+    /// Skipped when the target is not there.
+    Maybe(Action),
+    Expect(Expectation),
+    Note(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Open(Value),
+    Back,
+    Forward,
+    Reload,
+    Click(Target),
+    DoubleClick(Target),
+    Hover(Target),
+    Type(Target, Value),
+    Select(Target, Vec<Value>),
+    Check(Target),
+    Uncheck(Target),
+    Press(Chord),
+}
+
+/// Text that a step gives to the app.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Text(String),
+    /// A secret, read from the environment variable of this name.
+    Variable(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expectation {
+    Present(Target),
+    Absent(Target),
+    Count(Target, usize),
+    Has(Target, Property),
+    Address(TextPattern),
+    Title(TextPattern),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Property {
+    Text(TextPattern),
+    Value(TextPattern),
+    Is(StateWord),
+    IsNot(StateWord),
+}
+
+/// A state as a script spells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumIter, EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum StateWord {
+    Checked,
+    Unchecked,
+    Enabled,
+    Disabled,
+    Expanded,
+    Collapsed,
+    Focused,
+    Invalid,
+    Pressed,
+    Readonly,
+    Required,
+    Selected,
+}
+
+impl Value {
+    /// What stands for a variable's secret value within other text.
+    pub fn marker(variable: &str) -> String {
+        format!("‹${variable}›")
+    }
+
+    /// The variables whose markers a text holds.
+    pub fn markers_in(text: &str) -> impl Iterator<Item = &str> {
+        text.split("‹$").skip(1).filter_map(|rest| Some(rest.split_once('›')?.0))
+    }
+}
+
+impl Expectation {
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Present(target)
+            | Self::Absent(target)
+            | Self::Count(target, _)
+            | Self::Has(target, _) => Some(target),
+            Self::Address(_) | Self::Title(_) => None,
+        }
+    }
+}
+
+impl Action {
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Click(target)
+            | Self::DoubleClick(target)
+            | Self::Hover(target)
+            | Self::Type(target, _)
+            | Self::Select(target, _)
+            | Self::Check(target)
+            | Self::Uncheck(target) => Some(target),
+            Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+        }
+    }
+
+    pub fn values(&self) -> &[Value] {
+        match self {
+            Self::Open(value) | Self::Type(_, value) => std::slice::from_ref(value),
+            Self::Select(_, values) => values,
+            _ => &[],
+        }
+    }
+}
+
+impl Step {
+    pub fn action(&self) -> Option<&Action> {
+        match self {
+            Self::Do(action) | Self::Maybe(action) => Some(action),
+            Self::Expect(_) | Self::Note(_) => None,
+        }
+    }
+}

@@ -1,0 +1,132 @@
+use std::fmt::{self, Display};
+
+use regex::{Regex, RegexBuilder};
+
+use crate::{Quoted, Role, collapse};
+
+/// How a step or rule names a widget, such as `button "Save" in dialog "Edit"`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Target {
+    /// Which of several matches, from 1, in reading order.
+    pub position: Option<usize>,
+    pub role: Role,
+    pub name: Option<TextPattern>,
+    pub id: Option<String>,
+    /// One of the platform's own attributes, and its value.
+    pub attribute: Option<(String, String)>,
+    /// A text that stands beside the widget.
+    pub near: Option<String>,
+    pub scope: Option<Box<Target>>,
+}
+
+impl Target {
+    pub fn role(role: Role) -> Self {
+        Self { role, ..Self::default() }
+    }
+
+    pub fn named(role: Role, name: &str) -> Self {
+        Self { role, name: Some(TextPattern::whole(name)), ..Self::default() }
+    }
+
+    pub fn within(self, scope: Option<Target>) -> Self {
+        Self { scope: scope.map(Box::new), ..self }
+    }
+
+    /// Applies `change` to every literal text, in the scopes too.
+    pub fn map_texts(&mut self, change: &impl Fn(&mut String)) {
+        if let Some(TextPattern::Whole(name)) = &mut self.name {
+            change(name);
+        }
+        self.id.iter_mut().chain(&mut self.near).for_each(change);
+        if let Some((_, value)) = &mut self.attribute {
+            change(value);
+        }
+        if let Some(scope) = &mut self.scope {
+            scope.map_texts(change);
+        }
+    }
+
+    /// Whether an id may follow `#` with no quotes.
+    pub fn is_id_character(character: char) -> bool {
+        character.is_alphanumeric() || matches!(character, '-' | '_' | '.' | ':')
+    }
+}
+
+impl Display for Target {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(position) = self.position {
+            let suffix = match (position % 10, position % 100) {
+                (_, 11..=13) => "th",
+                (1, _) => "st",
+                (2, _) => "nd",
+                (3, _) => "rd",
+                _ => "th",
+            };
+            write!(out, "{position}{suffix} ")?;
+        }
+        write!(out, "{}", self.role)?;
+        if let Some(name) = &self.name {
+            write!(out, " {name}")?;
+        }
+        match &self.id {
+            Some(id) if !id.is_empty() && id.chars().all(Self::is_id_character) => {
+                write!(out, " #{id}")?;
+            }
+            Some(id) => write!(out, " #{}", Quoted(id))?,
+            None => {}
+        }
+        if let Some((key, value)) = &self.attribute {
+            write!(out, " with {key} {}", Quoted(value))?;
+        }
+        if let Some(near) = &self.near {
+            write!(out, " near {}", Quoted(near))?;
+        }
+        match &self.scope {
+            Some(scope) => write!(out, " in {scope}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A whole text, or a regular expression that is found anywhere in one.
+#[derive(Clone, Debug)]
+pub enum TextPattern {
+    Whole(String),
+    Regex { regex: Regex, ignore_case: bool },
+}
+
+impl TextPattern {
+    /// Matches text whose white space is already collapsed.
+    pub fn whole(text: &str) -> Self {
+        Self::Whole(collapse(text))
+    }
+
+    pub fn regex(source: &str, ignore_case: bool) -> Result<Self, regex::Error> {
+        let regex = RegexBuilder::new(source).case_insensitive(ignore_case).build()?;
+        Ok(Self::Regex { regex, ignore_case })
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        match self {
+            Self::Whole(whole) => whole == text,
+            Self::Regex { regex, .. } => regex.is_match(text),
+        }
+    }
+}
+
+impl PartialEq for TextPattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Display for TextPattern {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(text) => Quoted(text).fmt(out),
+            Self::Regex { regex, ignore_case } => {
+                write!(out, "/{}/{}", regex.as_str(), if *ignore_case { "i" } else { "" })
+            }
+        }
+    }
+}

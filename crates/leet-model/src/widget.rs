@@ -1,0 +1,205 @@
+use std::collections::BTreeMap;
+
+use bitflags::bitflags;
+use serde::{Deserialize, Serialize};
+
+use crate::Role;
+
+/// Which of a session's apps something belongs to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AppId(pub u8);
+
+/// Stands for one widget for as long as it lives, and is never reused in a session.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(transparent)]
+pub struct Handle(u64);
+
+impl Handle {
+    // 8 + 17 + 28 bits stay below 2^53, so that any JSON reader keeps a handle exact.
+    const SERIAL_BITS: u32 = 28;
+    const SCOPE_BITS: u32 = 17;
+
+    /// `scope` is whatever numbers its widgets by itself, such as a document.
+    pub fn new(app: AppId, scope: u32, serial: u32) -> Self {
+        let scope = u64::from(app.0) << Self::SCOPE_BITS | u64::from(low(scope, Self::SCOPE_BITS));
+        Self(scope << Self::SERIAL_BITS | u64::from(low(serial, Self::SERIAL_BITS)))
+    }
+
+    pub fn serial(self) -> u32 {
+        low(self.0 as u32, Self::SERIAL_BITS)
+    }
+}
+
+fn low(number: u32, bits: u32) -> u32 {
+    number & ((1 << bits) - 1)
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[serde(transparent)]
+    pub struct States: u32 {
+        /// Laid out and not hidden, though perhaps out of view.
+        const RENDERED = 1;
+        const ENABLED = 1 << 1;
+        /// The Tab key reaches it.
+        const TABBABLE = 1 << 2;
+        const FOCUSED = 1 << 3;
+        const CHECKED = 1 << 4;
+        const MIXED = 1 << 5;
+        const SELECTED = 1 << 6;
+        const EXPANDED = 1 << 7;
+        const PRESSED = 1 << 8;
+        const REQUIRED = 1 << 9;
+        const INVALID = 1 << 10;
+        const READONLY = 1 << 11;
+        /// Takes typed text.
+        const EDITABLE = 1 << 12;
+        const MULTILINE = 1 << 13;
+        /// Holds a password, card number or one-time code. Its value is never read.
+        const SECRET = 1 << 14;
+        /// Withheld from assistive tools.
+        const UNEXPOSED = 1 << 15;
+        /// Takes no input at all, as behind a modal dialog.
+        const INERT = 1 << 16;
+        /// No scrolling brings it into view.
+        const OFFSCREEN = 1 << 17;
+        /// Out of view or without area only until it is focused, hovered or its slide is shown.
+        const REVEALABLE = 1 << 18;
+        /// Out of view or without area in the middle of an animation.
+        const MOVING = 1 << 19;
+        /// The platform made the name up, for want of one from the app.
+        const DEFAULT_NAME = 1 << 20;
+        /// Its text runs on from its neighbours' with no break.
+        const INLINE = 1 << 21;
+    }
+}
+
+bitflags! {
+    /// What a widget can do, whatever its class.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[serde(transparent)]
+    pub struct Patterns: u32 {
+        const INVOKE = 1;
+        const VALUE = 1 << 1;
+        const TOGGLE = 1 << 2;
+        const EXPAND_COLLAPSE = 1 << 3;
+        /// The platform itself offers the choice among its options.
+        const SELECTION = 1 << 4;
+        const SELECTION_ITEM = 1 << 5;
+        const RANGE_VALUE = 1 << 6;
+        const WINDOW = 1 << 7;
+    }
+}
+
+/// Keys of [`WidgetData::attributes`] that portable code reads. A driver may add others.
+pub mod attribute {
+    /// Of a window: the address that it shows.
+    pub const ADDRESS: &str = "address";
+    pub const CLASS: &str = "class";
+    /// The name under which a form sends the field.
+    pub const FIELD: &str = "field";
+    pub const LINK: &str = "link";
+    /// Of an image: where it comes from.
+    pub const SOURCE: &str = "source";
+    pub const TAG: &str = "tag";
+    pub const TEST_ID: &str = "testid";
+    pub const TYPE: &str = "type";
+}
+
+/// A box in its window's content, in whole pixels. Scrolling the window does not change it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[i32; 4]", into = "[i32; 4]")]
+pub struct Rect {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Rect {
+    pub fn is_empty(self) -> bool {
+        self.width <= 0 || self.height <= 0
+    }
+}
+
+impl From<[i32; 4]> for Rect {
+    fn from([x, y, width, height]: [i32; 4]) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+impl From<Rect> for [i32; 4] {
+    fn from(rect: Rect) -> Self {
+        [rect.x, rect.y, rect.width, rect.height]
+    }
+}
+
+/// Text that a widget shows itself, and how many of its children come before it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextRun(pub usize, pub String);
+
+/// All that is known of one widget. A property that is `None` could not be read, or does not apply.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WidgetData {
+    pub handle: Handle,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Handle>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub children: Vec<Handle>,
+    pub role: Role,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The test id, else the platform's id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub runs: Vec<TextRun>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    pub states: States,
+    #[serde(skip_serializing_if = "Patterns::is_empty")]
+    pub patterns: Patterns,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Rect>,
+    /// Of a label: the widget that gets its clicks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label_for: Option<Handle>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub attributes: BTreeMap<String, String>,
+}
+
+impl WidgetData {
+    pub fn is(&self, states: States) -> bool {
+        self.states.contains(states)
+    }
+
+    pub fn can(&self, patterns: Patterns) -> bool {
+        self.patterns.contains(patterns)
+    }
+
+    pub fn attribute(&self, key: &str) -> Option<&str> {
+        self.attributes.get(key).map(String::as_str)
+    }
+
+    /// The name, unless it is empty or unknown.
+    pub fn given_name(&self) -> Option<&str> {
+        self.name.as_deref().filter(|name| !name.is_empty())
+    }
+
+    /// Whether a person operates it, even if the platform gives it no such role.
+    pub fn is_control(&self) -> bool {
+        self.role.is_control() || self.can(Patterns::INVOKE) || self.is(States::EDITABLE)
+    }
+
+    /// Every text that came from the app.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.name, &mut self.id, &mut self.value]
+            .into_iter()
+            .flatten()
+            .chain(self.runs.iter_mut().map(|run| &mut run.1))
+            .chain(self.attributes.values_mut())
+    }
+}

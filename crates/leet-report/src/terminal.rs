@@ -1,0 +1,247 @@
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+
+use leet_model::{Finding, Severity};
+use leet_run::{Entry, Outcome, Results, SessionResult, StepOutcome, StepResult};
+
+use crate::style::{BAD, BOLD, DIM, GOOD, WARN, count, of_severity, plain};
+
+/// More findings of one rule than this are counted and not listed. The JSON results hold all.
+const LISTED_FOR_STEP: usize = 3;
+const LISTED_FOR_RULE: usize = 10;
+const LINE_RANGES_SHOWN: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// Each step and each new finding, as it happens.
+    Steps,
+    /// One line a session.
+    Sessions,
+    Problems,
+}
+
+/// Shows a run while it happens.
+pub struct Progress<W> {
+    out: W,
+    detail: Detail,
+    /// How many findings each rule has made since the last check.
+    new_findings: BTreeMap<String, usize>,
+}
+
+impl<W: Write> Progress<W> {
+    pub fn new(out: W, detail: Detail) -> Self {
+        Self { out, detail, new_findings: BTreeMap::new() }
+    }
+
+    /// `results` must already hold the entry.
+    pub fn show(&mut self, entry: &Entry, results: &Results) -> io::Result<()> {
+        match (entry, self.detail) {
+            (Entry::Session { script }, Detail::Steps) => {
+                writeln!(self.out, "{BOLD}{}{BOLD:#}", plain(script))
+            }
+            (Entry::Step(step), Detail::Steps) => self.step(step),
+            (Entry::Finding(finding), Detail::Steps) => self.finding(finding),
+            (Entry::Check { .. }, Detail::Steps) => {
+                let unlisted = std::mem::take(&mut self.new_findings)
+                    .into_iter()
+                    .filter(|(_, new)| *new > LISTED_FOR_STEP);
+                unlisted.into_iter().try_for_each(|(rule, new)| {
+                    writeln!(
+                        self.out,
+                        "        {DIM}and {} more of {rule}{DIM:#}",
+                        new - LISTED_FOR_STEP
+                    )
+                })
+            }
+            (Entry::Unrecorded { line, what }, _) => {
+                writeln!(
+                    self.out,
+                    "{DIM}{line:>4}{DIM:#} {WARN}! not recorded:{WARN:#} {}",
+                    plain(what)
+                )
+            }
+            (Entry::End { .. }, Detail::Sessions) => {
+                results.sessions.last().map_or(Ok(()), |session| self.session(session))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn step(&mut self, step: &StepResult) -> io::Result<()> {
+        let (style, mark, remark) = match step.outcome {
+            StepOutcome::Done => (GOOD, "✓", String::new()),
+            StepOutcome::Skipped => (DIM, "-", format!("  {DIM}not there{DIM:#}")),
+            StepOutcome::Failed | StepOutcome::Broken => (BAD, "✗", String::new()),
+        };
+        writeln!(
+            self.out,
+            "{DIM}{:>4}{DIM:#} {style}{mark}{style:#} {}{remark}",
+            step.line,
+            plain(&step.text)
+        )?;
+        if step.busy.is_empty() {
+            return Ok(());
+        }
+        writeln!(
+            self.out,
+            "        {DIM}went on while still waiting for {}{DIM:#}",
+            plain(&step.busy.join(", "))
+        )
+    }
+
+    fn finding(&mut self, finding: &Finding) -> io::Result<()> {
+        let new = self.new_findings.entry(finding.rule.clone()).or_default();
+        *new += 1;
+        if *new > LISTED_FOR_STEP {
+            return Ok(());
+        }
+        let style = of_severity(finding.severity);
+        writeln!(
+            self.out,
+            "        {style}{} {}{style:#}  {}",
+            finding.severity,
+            finding.rule,
+            plain(&finding.message)
+        )
+    }
+
+    fn session(&mut self, session: &SessionResult) -> io::Result<()> {
+        let (style, word) = verdict(session.outcome);
+        let counts = [count(session.steps.len(), "step"), count(session.findings.len(), "finding")]
+            .join(", ");
+        writeln!(
+            self.out,
+            "{style}{word:<6}{style:#} {}  {DIM}{counts}{DIM:#}",
+            plain(&session.script)
+        )
+    }
+}
+
+fn verdict(outcome: Outcome) -> (anstyle::Style, &'static str) {
+    match outcome {
+        Outcome::Passed => (GOOD.bold(), "passed"),
+        Outcome::Failed => (BAD, "failed"),
+        Outcome::Broken => (BAD, "broken"),
+        Outcome::Error => (BAD, "error"),
+    }
+}
+
+/// One defect, and where each session showed it.
+struct Defect<'a> {
+    finding: &'a Finding,
+    places: Vec<String>,
+}
+
+/// What several sessions show of one widget or event is one defect.
+fn defects(results: &Results) -> Vec<Defect<'_>> {
+    let mut defects = Vec::new();
+    let mut places = HashMap::new();
+    for session in &results.sessions {
+        for seen in &session.findings {
+            let index =
+                *places.entry((&seen.finding.rule, &seen.finding.key)).or_insert_with(|| {
+                    defects.push(Defect { finding: &seen.finding, places: Vec::new() });
+                    defects.len() - 1
+                });
+            defects[index].places.push(format!(
+                "{}:{}",
+                plain(&session.script),
+                ranges(&seen.lines)
+            ));
+        }
+    }
+    defects
+}
+
+/// Every finding, by rule, the gravest first.
+pub fn findings(results: &Results, mut out: impl Write) -> io::Result<()> {
+    let defects = defects(results);
+    let mut rules: Vec<_> = results.rules.iter().map(|rule| &rule.info).collect();
+    rules.sort_by_key(|rule| rule.severity);
+    for rule in rules {
+        let own: Vec<_> = defects.iter().filter(|defect| defect.finding.rule == rule.id).collect();
+        if own.is_empty() {
+            continue;
+        }
+        let style = of_severity(rule.severity);
+        writeln!(
+            out,
+            "\n{style}{} {}{style:#}\n  {DIM}{}{DIM:#}",
+            rule.severity, rule.id, rule.why
+        )?;
+        for Defect { finding, places } in own.iter().take(LISTED_FOR_RULE) {
+            let others = if places.len() > 1 {
+                format!(" and {}", count(places.len() - 1, "other script"))
+            } else {
+                String::new()
+            };
+            writeln!(out, "  • {}  {DIM}{}{others}{DIM:#}", plain(&finding.message), places[0])?;
+        }
+        if own.len() > LISTED_FOR_RULE {
+            writeln!(out, "  and {} more; --json lists all", own.len() - LISTED_FOR_RULE)?;
+        }
+    }
+    Ok(())
+}
+
+/// One line on the whole run.
+pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
+    let sessions = &results.sessions;
+    let outcomes = [Outcome::Failed, Outcome::Broken, Outcome::Error, Outcome::Passed]
+        .into_iter()
+        .filter_map(|outcome| {
+            let number = sessions.iter().filter(|session| session.outcome == outcome).count();
+            let (style, word) = verdict(outcome);
+            let word =
+                if sessions.len() == 1 { word.to_owned() } else { format!("{number} {word}") };
+            (number > 0).then(|| format!("{style}{word}{style:#}"))
+        });
+    let outcomes = match sessions.last().is_some_and(|session| session.interrupted) {
+        true => format!("{BAD}interrupted{BAD:#}"),
+        false => outcomes.collect::<Vec<_>>().join(", "),
+    };
+    let defects = defects(results);
+    let kinds = [
+        (Severity::Fatal, "fatal finding"),
+        (Severity::Error, "error"),
+        (Severity::Warning, "warning"),
+    ];
+    let found = kinds.into_iter().filter_map(|(severity, noun)| {
+        let number = defects.iter().filter(|defect| defect.finding.severity == severity).count();
+        (number > 0).then(|| count(number, noun))
+    });
+    let found = if defects.is_empty() {
+        "no findings".to_owned()
+    } else {
+        found.collect::<Vec<_>>().join(", ")
+    };
+    let steps = count(sessions.iter().map(|session| session.steps.len()).sum(), "step");
+    let checks = count(results.rules.iter().map(|rule| rule.tally.applied as usize).sum(), "check");
+    let undecided = match results.rules.iter().map(|rule| rule.tally.inconclusive).sum::<u64>() {
+        0 => String::new(),
+        number => format!(", {number} inconclusive"),
+    };
+    writeln!(
+        out,
+        "\n{outcomes}: {found} {DIM}({steps}, {checks} by {}{undecided}){DIM:#}",
+        count(results.rules.len(), "rule")
+    )
+}
+
+/// Such as `4-6,9`.
+fn ranges(lines: &[usize]) -> String {
+    let runs = lines.chunk_by(|line, next| line + 1 == *next);
+    let mut ranges: Vec<_> = runs
+        .map(|run| {
+            if run.len() == 1 {
+                run[0].to_string()
+            } else {
+                format!("{}-{}", run[0], run[run.len() - 1])
+            }
+        })
+        .collect();
+    if ranges.len() > LINE_RANGES_SHOWN {
+        ranges.splice(LINE_RANGES_SHOWN.., ["…".to_owned()]);
+    }
+    ranges.join(",")
+}

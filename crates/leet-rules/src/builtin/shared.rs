@@ -1,0 +1,77 @@
+use leet_locate::without_generated;
+use leet_model::{Request, Role, States, Widget, shorten};
+
+use crate::{Query, Subject, Verdict};
+
+const LONGEST_MESSAGE: usize = 300;
+
+pub const UNKNOWN_NAME: Verdict = Verdict::Inconclusive("the platform does not tell its name");
+
+/// The controls that could be operated if only they could be seen.
+pub fn live_controls() -> Query {
+    Query::control().rendered().enabled().without(States::INERT)
+}
+
+/// Judges a control that the eye cannot find. It is a defect unless hidden for a good reason.
+pub fn judge_unseen(widget: &Subject<'_>, message: &str) -> Verdict {
+    let assistive_tools_reach_it = widget.role.is_control() && !widget.is(States::UNEXPOSED);
+    if !widget.is(States::TABBABLE) && !assistive_tools_reach_it || widget.is(States::REVEALABLE) {
+        return Verdict::Pass;
+    }
+    let widget = widget.in_tree();
+    // Styled fields hide the real input, and let its label or a control around it take the click.
+    let stand_in = widget
+        .ancestors()
+        .take(2)
+        .filter(|outer| outer.role.is_control() && widget.role.is_field());
+    if widget.labels().chain(stand_in).any(is_in_sight) {
+        return Verdict::Pass;
+    }
+    // The options of an unseen list are one defect with it, not one each.
+    if widget.role == Role::Option
+        && widget.ancestors().any(|outer| outer.role.is_field() && !is_in_sight(outer))
+    {
+        return Verdict::Pass;
+    }
+    if widget.is(States::MOVING) {
+        return Verdict::Inconclusive("it is in the middle of an animation");
+    }
+    Verdict::fail(message)
+}
+
+fn is_in_sight(widget: Widget<'_>) -> bool {
+    widget.is(States::RENDERED)
+        && !widget.is(States::OFFSCREEN)
+        && widget.bounds.is_some_and(|bounds| !bounds.is_empty())
+}
+
+/// A failure that is known by the first line of what the app said.
+pub fn fail_with_text(text: &str, place: Option<&str>) -> Verdict {
+    let first_line = shorten(text.trim().lines().next().unwrap_or("(no message)"), LONGEST_MESSAGE);
+    let key = without_generated(&first_line);
+    let message = place.map_or(first_line.clone(), |place| format!("{first_line} (at {place})"));
+    Verdict::Fail { message, key }
+}
+
+/// A failure that is known by the request's method and path.
+pub fn fail_with_request(request: &Request, outcome: &str) -> Verdict {
+    let address = url::Url::parse(&request.address).ok();
+    let host =
+        address.as_ref().and_then(|address| address.domain()).filter(|host| *host != "localhost");
+    let path = address.as_ref().map_or(request.address.as_str(), |address| address.path());
+    let place = shorten(&format!("{}{path}", host.unwrap_or_default()), LONGEST_MESSAGE);
+    // A file is known by its name, digits and all. Elsewhere in a path, digits are ids.
+    let is_id = |part: &str| {
+        !part.contains('.') && (part.len() > 7 || !part.starts_with(char::is_alphabetic))
+    };
+    let parts = place
+        .split('/')
+        .map(|part| if is_id(part) { without_generated(part) } else { part.to_owned() });
+    let key = format!("{} {}", request.method, parts.collect::<Vec<_>>().join("/"));
+    Verdict::Fail { message: format!("{} {place} {outcome}", request.method), key }
+}
+
+pub fn is_integer(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}

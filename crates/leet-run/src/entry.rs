@@ -1,0 +1,73 @@
+use leet_model::{Delta, Event, Finding, RuleInfo, Tally};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Problem;
+
+/// The version of the log and of the JSON results.
+pub const FORMAT: u32 = 1;
+
+/// One line of a run's log. All after a `Session` belongs to that session.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Entry {
+    /// Always the first.
+    Run {
+        format: u32,
+        rules: Vec<RuleInfo>,
+    },
+    Session {
+        script: String,
+    },
+    Delta(Delta),
+    Event(Event),
+    Step(StepResult),
+    /// A session numbers its findings from 0, in the order of these entries.
+    Finding(Finding),
+    /// The rules were checked against the deltas so far and the events since the last check.
+    Check {
+        line: usize,
+        findings: Vec<usize>,
+    },
+    /// A gesture that no step can express.
+    Unrecorded {
+        line: usize,
+        what: String,
+    },
+    Problem(Problem),
+    /// `tallies` are in the order of the run's rules.
+    End {
+        tallies: Vec<Tally>,
+        interrupted: bool,
+    },
+}
+
+/// Whatever takes in a run as it happens.
+pub trait Log {
+    fn write(&mut self, entry: &Entry) -> std::io::Result<()>;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StepResult {
+    /// The step's line in its script, from 1.
+    pub line: usize,
+    pub text: String,
+    pub outcome: StepOutcome,
+    /// Milliseconds from looking for the target to having checked every rule.
+    pub ms: f64,
+    /// What was still going on when the step's deadline passed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub busy: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum StepOutcome {
+    Done,
+    /// A `maybe` whose target was not there.
+    Skipped,
+    /// An `expect` did not hold, or the app crashed or hung.
+    Failed,
+    /// The step could not be followed.
+    Broken,
+}

@@ -1,0 +1,64 @@
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::Path;
+
+use crate::{Entry, FORMAT, Log};
+
+/// The log within a run's folder: one JSON entry a line.
+pub const LOG_FILE: &str = "run.jsonl";
+
+pub struct RunWriter(BufWriter<File>);
+
+impl RunWriter {
+    pub fn create(folder: &Path) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        Ok(Self(BufWriter::with_capacity(1 << 16, File::create(folder.join(LOG_FILE))?)))
+    }
+}
+
+impl Log for RunWriter {
+    fn write(&mut self, entry: &Entry) -> io::Result<()> {
+        serde_json::to_writer(&mut self.0, entry)?;
+        self.0.write_all(b"\n")?;
+        // Each finished step is on disk, however the process ends.
+        if matches!(entry, Entry::Check { .. } | Entry::End { .. }) {
+            self.0.flush()
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("line {line} of {LOG_FILE} is malformed: {cause}")]
+    Malformed { line: usize, cause: serde_json::Error },
+    #[error("this run has format {0}, and this LEET reads up to format {FORMAT}")]
+    Newer(u64),
+}
+
+/// Reads a run's entries. A last line that was cut off, as by `kill -9`, is left out.
+pub fn read(
+    folder: &Path,
+) -> Result<impl Iterator<Item = Result<Entry, ReadError>> + use<>, ReadError> {
+    let mut lines =
+        BufReader::new(File::open(folder.join(LOG_FILE))?).split(b'\n').zip(1..).peekable();
+    if let Some((Ok(first), _)) = lines.peek() {
+        let header: serde_json::Value = serde_json::from_slice(first).unwrap_or_default();
+        if let Some(format) =
+            header["run"]["format"].as_u64().filter(|format| *format > FORMAT.into())
+        {
+            return Err(ReadError::Newer(format));
+        }
+    }
+    Ok(std::iter::from_fn(move || {
+        let (bytes, line) = lines.next()?;
+        match bytes.map(|bytes| serde_json::from_slice(&bytes)) {
+            Ok(Err(cause)) if cause.is_eof() && lines.peek().is_none() => None,
+            Ok(entry) => Some(entry.map_err(|cause| ReadError::Malformed { line, cause })),
+            Err(error) => Some(Err(error.into())),
+        }
+    }))
+}

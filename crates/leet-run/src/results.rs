@@ -1,0 +1,135 @@
+use leet_model::{Finding, RuleInfo, Severity, Tally};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{Blame, Entry, Problem, StepResult};
+
+/// What a run adds up to. This is what `--json` writes.
+#[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
+pub struct Results {
+    pub format: u32,
+    pub sessions: Vec<SessionResult>,
+    pub rules: Vec<RuleResult>,
+}
+
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+pub struct SessionResult {
+    pub script: String,
+    pub outcome: Outcome,
+    /// The steps that were reached.
+    pub steps: Vec<StepResult>,
+    pub findings: Vec<SeenFinding>,
+    pub problems: Vec<Problem>,
+    /// The gestures of a recording that are not in its script.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unrecorded: Vec<String>,
+    /// Whether it was cut off before its end.
+    pub interrupted: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Passed,
+    /// The app is at fault.
+    Failed,
+    /// A step could not be followed.
+    Broken,
+    /// The session could not be run to its end, through no fault of the app or the steps.
+    Error,
+}
+
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+pub struct SeenFinding {
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// The lines of the steps after which it showed.
+    pub lines: Vec<usize>,
+}
+
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+pub struct RuleResult {
+    #[serde(flatten)]
+    pub info: RuleInfo,
+    #[serde(flatten)]
+    pub tally: Tally,
+}
+
+impl Results {
+    pub fn absorb(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Run { format, rules } => {
+                self.format = *format;
+                let unused =
+                    |info: &RuleInfo| RuleResult { info: info.clone(), tally: Tally::default() };
+                self.rules = rules.iter().map(unused).collect();
+            }
+            Entry::Session { script } => self.sessions.push(SessionResult::new(script)),
+            Entry::End { tallies, .. } => {
+                self.rules.iter_mut().zip(tallies).for_each(|(rule, tally)| rule.tally += *tally);
+            }
+            _ => {}
+        }
+        if let Some(session) = self.sessions.last_mut() {
+            session.absorb(entry);
+        }
+    }
+
+    /// Of all who are at fault, the one with the lowest exit code.
+    pub fn blame(&self) -> Option<Blame> {
+        self.sessions.iter().filter_map(SessionResult::blame).min()
+    }
+}
+
+impl SessionResult {
+    fn new(script: &str) -> Self {
+        Self {
+            script: script.to_owned(),
+            // Only its end makes a session anything else, so a log that was cut off never reads as a pass.
+            outcome: Outcome::Error,
+            steps: Vec::new(),
+            findings: Vec::new(),
+            problems: Vec::new(),
+            unrecorded: Vec::new(),
+            interrupted: true,
+        }
+    }
+
+    fn absorb(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Step(step) => {
+                // A recording amends its last step, as when the tester types on.
+                while self.steps.pop_if(|last| last.line >= step.line).is_some() {}
+                self.steps.push(step.clone());
+            }
+            Entry::Finding(finding) => {
+                self.findings.push(SeenFinding { finding: finding.clone(), lines: Vec::new() })
+            }
+            Entry::Check { line, findings } => {
+                for number in findings {
+                    let unlisted = |seen: &&mut SeenFinding| seen.lines.last() != Some(line);
+                    if let Some(seen) = self.findings.get_mut(*number).filter(unlisted) {
+                        seen.lines.push(*line);
+                    }
+                }
+            }
+            Entry::Unrecorded { what, .. } => self.unrecorded.push(what.clone()),
+            Entry::Problem(problem) => self.problems.push(problem.clone()),
+            Entry::End { interrupted, .. } => {
+                self.interrupted = *interrupted;
+                self.outcome = match self.blame() {
+                    None if !interrupted => Outcome::Passed,
+                    Some(Blame::App) => Outcome::Failed,
+                    Some(Blame::Script) => Outcome::Broken,
+                    None | Some(Blame::Input | Blame::Surroundings) => Outcome::Error,
+                };
+            }
+            Entry::Run { .. } | Entry::Session { .. } | Entry::Delta(_) | Entry::Event(_) => {}
+        }
+    }
+
+    pub fn blame(&self) -> Option<Blame> {
+        let fails = self.findings.iter().any(|seen| seen.finding.severity != Severity::Warning);
+        self.problems.iter().map(|problem| problem.blame).chain(fails.then_some(Blame::App)).min()
+    }
+}

@@ -1,0 +1,66 @@
+use leet_model::{Action, Expectation, Property, Quoted, Step, Target, Value};
+
+use crate::{App, Item};
+
+/// One line of a script, with no line ending.
+pub fn print_item(item: &Item) -> String {
+    match item {
+        Item::App(App::Web(address)) => format!("app web {}", Quoted(address)),
+        Item::Viewport(viewport) => format!("viewport {}x{}", viewport.width, viewport.height),
+        Item::Locale(locale) => format!("locale {}", Quoted(locale)),
+        Item::TimeZone(zone) => format!("timezone {}", Quoted(zone)),
+        Item::Step(step) => print_step(step),
+    }
+}
+
+pub fn print_step(step: &Step) -> String {
+    match step {
+        Step::Do(action) => print_action(action),
+        Step::Maybe(action) => format!("maybe {}", print_action(action)),
+        Step::Expect(expectation) => format!("expect {}", print_expectation(expectation)),
+        Step::Note(note) => format!("note {}", Quoted(note)),
+    }
+}
+
+fn print_action(action: &Action) -> String {
+    let verb = match action {
+        Action::Press(chord) => return format!("press {}", Quoted(&chord.to_string())),
+        Action::Open(_) => "open",
+        Action::Back => "back",
+        Action::Forward => "forward",
+        Action::Reload => "reload",
+        Action::Click(_) => "click",
+        Action::DoubleClick(_) => "double-click",
+        Action::Hover(_) => "hover",
+        Action::Type(..) => "type",
+        Action::Select(..) => "select",
+        Action::Check(_) => "check",
+        Action::Uncheck(_) => "uncheck",
+    };
+    let mut words = vec![verb.to_owned()];
+    words.extend(action.target().map(Target::to_string));
+    let values: Vec<_> = action.values().iter().map(print_value).collect();
+    words.extend((!values.is_empty()).then(|| values.join(", ")));
+    words.join(" ")
+}
+
+fn print_value(value: &Value) -> String {
+    match value {
+        Value::Text(text) => Quoted(text).to_string(),
+        Value::Variable(name) => format!("${name}"),
+    }
+}
+
+fn print_expectation(expectation: &Expectation) -> String {
+    match expectation {
+        Expectation::Present(target) => target.to_string(),
+        Expectation::Absent(target) => format!("no {target}"),
+        Expectation::Count(target, count) => format!("{target} count {count}"),
+        Expectation::Has(target, Property::Text(text)) => format!("{target} text {text}"),
+        Expectation::Has(target, Property::Value(value)) => format!("{target} value {value}"),
+        Expectation::Has(target, Property::Is(state)) => format!("{target} {state}"),
+        Expectation::Has(target, Property::IsNot(state)) => format!("{target} not {state}"),
+        Expectation::Address(address) => format!("address {address}"),
+        Expectation::Title(title) => format!("title {title}"),
+    }
+}

@@ -1,0 +1,99 @@
+use std::fmt::{self, Display};
+
+use leet_model::{Environment, Step, Viewport};
+
+/// Byte offsets within one line.
+pub type Span = std::ops::Range<usize>;
+
+/// A script as it was written. Displaying it gives the same text back, comments and all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    pub(crate) byte_order_mark: bool,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    pub text: String,
+    pub(crate) ending: &'static str,
+    pub item: Option<Item>,
+    /// Where the item stands.
+    pub span: Span,
+    /// Where the step's target stands, then each of its scopes.
+    pub targets: Vec<Span>,
+    /// Where each of the step's values stands.
+    pub values: Vec<Span>,
+    /// The variables that the line needs, and where.
+    pub variables: Vec<(String, Span)>,
+    pub comment: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    App(App),
+    Viewport(Viewport),
+    Locale(String),
+    TimeZone(String),
+    Step(Step),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum App {
+    /// The address that the script's own are relative to.
+    Web(String),
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct SyntaxError {
+    pub line: usize,
+    pub text: String,
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Script {
+    pub fn items(&self) -> impl Iterator<Item = (&Line, &Item)> {
+        self.lines.iter().filter_map(|line| Some((line, line.item.as_ref()?)))
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = (&Line, &Step)> {
+        self.items().filter_map(|(line, item)| match item {
+            Item::Step(step) => Some((line, step)),
+            _ => None,
+        })
+    }
+
+    pub fn app(&self) -> Option<(&Line, &App)> {
+        self.items().find_map(|(line, item)| match item {
+            Item::App(app) => Some((line, app)),
+            _ => None,
+        })
+    }
+
+    /// What the script pins, with fixed defaults for the rest, so that no replay depends on its machine.
+    pub fn environment(&self) -> Environment {
+        let mut environment = Environment::default();
+        for (_, item) in self.items() {
+            match item {
+                Item::Viewport(viewport) => environment.viewport = *viewport,
+                Item::Locale(locale) => environment.locale.clone_from(locale),
+                Item::TimeZone(zone) => environment.time_zone.clone_from(zone),
+                Item::App(_) | Item::Step(_) => {}
+            }
+        }
+        environment
+    }
+}
+
+impl Display for Script {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.byte_order_mark {
+            out.write_str("\u{feff}")?;
+        }
+        self.lines.iter().try_for_each(|line| write!(out, "{}{}", line.text, line.ending))
+    }
+}

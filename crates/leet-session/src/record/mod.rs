@@ -1,0 +1,255 @@
+//! Turns what a hand does into steps. The hand has already acted and does not wait, so a step ends
+//! when the app has settled or when the next input comes, whichever is first.
+
+mod draft;
+mod gestures;
+mod meaning;
+mod secrets;
+
+use std::time::{Duration, Instant};
+
+use leet_locate::Finder;
+use leet_model::{
+    Action, Command, DriverError, Handle, Patience, Settled, Snapshot, States, Step, Value,
+};
+use leet_run::{Entry, StepOutcome};
+use leet_script::{App, Item, print_item, print_step};
+
+pub use self::draft::Draft;
+use self::gestures::Held;
+use crate::widgets::toggle_of;
+use crate::{Base, Halt, Session};
+
+const LISTEN: Duration = Duration::from_millis(50);
+/// A pause this long in a field ends the step. Typing on amends it.
+const TYPING_PAUSE: Duration = Duration::from_millis(1500);
+const LAST_SETTLE: Duration = Duration::from_secs(1);
+
+/// Opens the app and records until it is closed. `interrupted` is called when the tester interrupts
+/// instead, and must let the driver wait again, for the last step's sake.
+pub fn record(
+    session: &mut Session<'_>,
+    start: &Base,
+    draft: Draft,
+    interrupted: impl FnOnce(),
+) -> Result<(), Halt> {
+    let mut recorder = Recorder {
+        session,
+        base: start,
+        draft,
+        last: None,
+        before_last: None,
+        own_variable: None,
+        held: None,
+        settled: None,
+        scrolled: false,
+        unrecorded: None,
+    };
+    recorder.open()?;
+    let halt = loop {
+        if let Err(halt) = recorder.turn() {
+            break halt;
+        }
+    };
+    match halt {
+        Halt::Driver(DriverError::Interrupted) => {
+            interrupted();
+            let patience = Patience { deadline: LAST_SETTLE, ..recorder.session.patience() };
+            // Whatever becomes of the app now, the recording is over.
+            let _ = recorder.session.driver.settle(patience);
+            recorder.finish()
+        }
+        Halt::Driver(DriverError::Closed) => recorder.finish(),
+        Halt::Driver(_) => recorder.finish().and(Err(halt)),
+        _ => Err(halt),
+    }
+}
+
+struct Recorder<'s, 'a> {
+    session: &'s mut Session<'a>,
+    base: &'s Base,
+    draft: Draft,
+    last: Option<Recorded>,
+    /// The action on the line above the last step.
+    before_last: Option<Action>,
+    /// The variable that was made for the last step, which more typing may still change.
+    own_variable: Option<String>,
+    held: Option<Held>,
+    /// The app as the last step left it, if the hand gave it time to settle.
+    settled: Option<Snapshot>,
+    /// Whether the tester has scrolled since the last step.
+    scrolled: bool,
+    /// The gesture that was last reported, if no step has come since.
+    unrecorded: Option<String>,
+}
+
+/// The newest step, which later input may still amend.
+struct Recorded {
+    line: usize,
+    action: Action,
+    widget: Option<Handle>,
+    /// Whether the rules have yet to be checked for it.
+    open: bool,
+    /// Whether it is in a text field, where more is likely to come.
+    in_field: bool,
+    changed: Instant,
+}
+
+impl Recorder<'_, '_> {
+    fn open(&mut self) -> Result<(), Halt> {
+        let environment = self.session.driver.environment()?;
+        if let Some(password) = self.base.password() {
+            self.session.redactor.set("ADDRESS_PASSWORD", password);
+        }
+        self.session.driver.act(&Command::Open(self.base.as_str().to_owned()))?;
+        let header = [
+            Item::App(App::Web(self.base.root())),
+            Item::Viewport(environment.viewport),
+            Item::Locale(environment.locale),
+            Item::TimeZone(environment.time_zone),
+        ];
+        self.draft.append(header.iter().map(print_item).chain([String::new()]))?;
+        if self.base.password().is_some() {
+            self.unsupported(
+                "the login in the address; give it to --base-url when you replay".to_owned(),
+            )?;
+        }
+        self.begin(Action::Open(Value::Text(self.base.relative(self.base.as_str()))), None)
+    }
+
+    fn turn(&mut self) -> Result<(), Halt> {
+        let is_due = |last: &Recorded| {
+            last.open
+                && (!last.in_field
+                    || matches!(last.action, Action::Type(..))
+                        && last.changed.elapsed() > TYPING_PAUSE)
+        };
+        if self.held.is_none() && self.last.as_ref().is_some_and(is_due) {
+            let settled = self.session.driver.settle(self.session.patience())?;
+            if !self.catch_up()? {
+                self.end_step(settled)?;
+            }
+            return Ok(());
+        }
+        self.session.driver.listen(LISTEN)?;
+        self.catch_up()?;
+        self.release_stale_key()?;
+        if self.held.is_none()
+            && self.last.as_ref().is_some_and(|last| !last.open)
+            && !self.session.snapshot.events.is_empty()
+        {
+            self.check_again()?;
+        }
+        Ok(())
+    }
+
+    /// Takes in the stream, and tells whether it held input.
+    fn catch_up(&mut self) -> Result<bool, Halt> {
+        let mut any_input = false;
+        for observation in self.session.driver.take() {
+            if let Some(input) = self.session.absorb(observation)? {
+                any_input = true;
+                self.input(input)?;
+            }
+        }
+        Ok(any_input)
+    }
+
+    fn finish(&mut self) -> Result<(), Halt> {
+        self.catch_up()?;
+        self.release_held()?;
+        self.end_step(Settled::Overtaken)
+    }
+
+    /// Adds a step to the script. It stays open until the app settles or the next one begins.
+    fn begin(&mut self, action: Action, widget: Option<Handle>) -> Result<(), Halt> {
+        if self.last.as_ref().is_some_and(|last| last.open) {
+            self.end_step(Settled::Overtaken)?;
+        }
+        self.draft.append([print_step(&Step::Do(action.clone()))])?;
+        let field = widget.and_then(|widget| self.session.snapshot.get(widget));
+        let in_field =
+            field.is_some_and(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
+        let line = self.draft.last_line();
+        let recorded =
+            Recorded { line, action, widget, open: true, in_field, changed: Instant::now() };
+        let before = self.last.replace(recorded).filter(|before| before.line + 1 == line);
+        (self.before_last, self.own_variable) = (before.map(|before| before.action), None);
+        (self.settled, self.scrolled, self.unrecorded) = (None, false, None);
+        Ok(())
+    }
+
+    /// Puts another action in the last step's place, and opens that step again.
+    fn amend(&mut self, action: Action) -> Result<(), Halt> {
+        let Some(last) = &mut self.last else { return Ok(()) };
+        self.draft.replace(last.line, print_step(&Step::Do(action.clone())))?;
+        (last.action, last.open, last.changed) = (action, true, Instant::now());
+        self.settled = None;
+        Ok(())
+    }
+
+    /// Checks the rules for the last step. If that is done, checks what has changed since.
+    fn end_step(&mut self, settled: Settled) -> Result<(), Halt> {
+        if !self.last.as_ref().is_some_and(|last| last.open) {
+            return if self.session.has_unchecked() { self.check_again() } else { Ok(()) };
+        }
+        if settled != Settled::Overtaken {
+            self.take_back_idle_toggle()?;
+            self.settled = Some(self.session.snapshot.clone());
+        }
+        self.merge_equal_secrets()?;
+        self.session.typing = None;
+        let Some(last) = &mut self.last else { return Ok(()) };
+        last.open = false;
+        let busy = if let Settled::Busy(busy) = settled { busy } else { Vec::new() };
+        let text = print_step(&Step::Do(last.action.clone()));
+        self.session.end_step(last.line, &text, StepOutcome::Done, busy, last.changed)
+    }
+
+    fn check_again(&mut self) -> Result<(), Halt> {
+        let checked = self.session.check();
+        self.session.report(self.last.as_ref().map_or(1, |last| last.line), checked)
+    }
+
+    /// A click that the app did not let toggle anything is only a click.
+    fn take_back_idle_toggle(&mut self) -> Result<(), Halt> {
+        let Some(action @ (Action::Check(target) | Action::Uncheck(target))) =
+            self.last.as_ref().map(|last| &last.action)
+        else {
+            return Ok(());
+        };
+        let toggle = Finder::new(&self.session.snapshot).one(target).ok().and_then(toggle_of);
+        let is_unchanged = toggle
+            .is_some_and(|toggle| toggle.is(States::CHECKED) != matches!(action, Action::Check(_)));
+        if is_unchanged { self.amend(Action::Click(target.clone())) } else { Ok(()) }
+    }
+
+    /// A password that is typed twice is one variable.
+    fn merge_equal_secrets(&mut self) -> Result<(), Halt> {
+        let last = self.last.as_ref().map(|last| last.action.clone());
+        let (Some(Action::Type(target, _)), Some(variable)) = (last, self.own_variable.clone())
+        else {
+            return Ok(());
+        };
+        let redactor = &mut self.session.redactor;
+        let value = redactor.value(&variable).unwrap_or_default();
+        let Some(earlier) =
+            redactor.variables_holding(value).find(|name| *name != variable).map(str::to_owned)
+        else {
+            return Ok(());
+        };
+        redactor.remove(&variable);
+        self.own_variable = None;
+        self.amend(Action::Type(target, Value::Variable(earlier)))
+    }
+
+    /// Says, in the terminal and in the script, that a gesture is missing from the recording.
+    fn unsupported(&mut self, mut what: String) -> Result<(), Halt> {
+        self.session.redactor.redact(&mut what);
+        if self.unrecorded.replace(what.clone()).as_ref() == Some(&what) {
+            return Ok(());
+        }
+        self.draft.append([format!("# not recorded: {}", what.replace(char::is_control, " "))])?;
+        Ok(self.session.write(&Entry::Unrecorded { line: self.draft.last_line(), what })?)
+    }
+}

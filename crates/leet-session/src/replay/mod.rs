@@ -1,0 +1,172 @@
+//! The first half of the step loop, for steps that come from a script: locate, act, settle.
+
+mod act;
+mod expect;
+mod explain;
+mod plan;
+
+use std::time::{Duration, Instant};
+
+use leet_model::{Action, Command, DriverError, Patience, Settled, Step};
+use leet_run::{Blame, Problem, StepOutcome};
+use leet_script::Line;
+
+pub use self::plan::Plan;
+use crate::{Halt, Session};
+
+/// How long a banner may take to show, or a double to go, once the app has otherwise settled.
+const LONGEST_LATECOMER: Duration = Duration::from_secs(2);
+/// The rest between two looks at an app that is not ready for a step.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
+
+/// Follows the plan's steps that stand above line `until`, or all of them.
+pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> Result<(), Halt> {
+    for (variable, value) in &plan.secrets {
+        session.redactor.set(variable, value);
+    }
+    let steps = || {
+        plan.script.steps().take_while(|(line, _)| until.is_none_or(|until| line.number < until))
+    };
+    let first = steps().map(|(_, step)| step).find(|step| !matches!(step, Step::Note(_)));
+    if let (false, Some((line, _))) =
+        (matches!(first, Some(Step::Do(Action::Open(_)))), plan.script.app())
+    {
+        let open = Step::Do(Action::Open(leet_model::Value::Text(plan.base.as_str().to_owned())));
+        Replay::new(session, plan, line).run(&open)?;
+    }
+    steps().try_for_each(|(line, step)| Replay::new(session, plan, line).run(step))
+}
+
+/// One step on its way through the loop.
+struct Replay<'s, 'a> {
+    session: &'s mut Session<'a>,
+    plan: &'s Plan,
+    line: &'s Line,
+    busy: Vec<String>,
+}
+
+/// Why a step cannot go ahead as the app stands now.
+struct Setback {
+    problem: Box<dyn FnOnce(&Replay<'_, '_>) -> Problem>,
+    hope: Hope,
+}
+
+/// How long it is worth waiting for a setback to pass.
+#[derive(Clone, Copy, PartialEq)]
+enum Hope {
+    None,
+    /// Until the timers that are already set have run.
+    Timers,
+    Timeout,
+}
+
+impl Setback {
+    /// The explanation is worked out only for the setback that ends the step.
+    fn new(hope: Hope, problem: impl FnOnce(&Replay<'_, '_>) -> Problem + 'static) -> Self {
+        Self { problem: Box::new(problem), hope }
+    }
+
+    fn broken(hope: Hope, message: String) -> Self {
+        Self::new(hope, |replay| replay.problem(Blame::Script, message, 0))
+    }
+}
+
+impl<'s, 'a> Replay<'s, 'a> {
+    fn new(session: &'s mut Session<'a>, plan: &'s Plan, line: &'s Line) -> Self {
+        Self { session, plan, line, busy: Vec::new() }
+    }
+
+    fn run(mut self, step: &Step) -> Result<(), Halt> {
+        let start = Instant::now();
+        let result = match step {
+            Step::Do(action) => self.act(action).map(|()| StepOutcome::Done),
+            Step::Maybe(action) => self.maybe(action),
+            Step::Expect(expectation) => self.expect(expectation).map(|()| StepOutcome::Done),
+            Step::Note(_) => Ok(StepOutcome::Done),
+        };
+        let outcome = match &result {
+            Ok(outcome) => *outcome,
+            Err(Halt::Driver(DriverError::Interrupted)) => return result.map(drop),
+            Err(
+                Halt::Driver(DriverError::Stopped)
+                | Halt::Problem(Problem { blame: Blame::App, .. }),
+            ) => StepOutcome::Failed,
+            Err(_) => StepOutcome::Broken,
+        };
+        if matches!(
+            result,
+            Err(Halt::Driver(DriverError::Unreachable { .. } | DriverError::Closed))
+        ) {
+            // The browser's own error page says nothing of the app.
+            self.session.driver.take();
+        }
+        self.session.catch_up()?;
+        self.session.typing = None;
+        let text = &self.line.text[self.line.span.clone()];
+        self.session.end_step(self.line.number, text, outcome, self.busy, start)?;
+        let verified = result.and_then(|_| match self.session.settings.verify {
+            true => self.session.verify(self.line.number),
+            false => Ok(()),
+        });
+        verified.map_err(|halt| match halt {
+            Halt::Driver(DriverError::Interrupted)
+            | Halt::Fatal
+            | Halt::Problem(Problem { place: Some(_), .. }) => halt,
+            _ => halt.into_problem().map_or(Halt::Fatal, |problem| {
+                problem.at(self.plan.place(self.line, &self.line.span)).into()
+            }),
+        })
+    }
+
+    /// Tries again, with a fresh look at the app, for as long as the setback gives hope.
+    fn retry<T>(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self) -> Result<Result<T, Setback>, Halt>,
+    ) -> Result<T, Halt> {
+        let start = Instant::now();
+        let mut waited_for_timers = false;
+        loop {
+            let setback = match attempt(self)? {
+                Ok(value) => return Ok(value),
+                Err(setback) => setback,
+            };
+            let left = self.session.settings.timeout.saturating_sub(start.elapsed());
+            match setback.hope {
+                Hope::Timers if !waited_for_timers => {
+                    waited_for_timers = true;
+                    self.wait_for_latecomers()?;
+                }
+                Hope::Timeout if !left.is_zero() => {
+                    self.session.driver.listen(BETWEEN_LOOKS)?;
+                    self.settle(Patience { deadline: left, ..self.session.patience() })?;
+                }
+                _ => return Err((setback.problem)(self).into()),
+            }
+        }
+    }
+
+    fn wait_for_latecomers(&mut self) -> Result<(), Halt> {
+        let patience = self.session.patience();
+        let deadline = patience.deadline.min(LONGEST_LATECOMER);
+        self.settle(Patience { deadline, longest_timer: LONGEST_LATECOMER, earlier_timers: true })
+            .map(drop)
+    }
+
+    fn settle(&mut self, patience: Patience) -> Result<Settled, Halt> {
+        let settled = self.session.driver.settle(patience)?;
+        self.session.catch_up()?;
+        Ok(settled)
+    }
+
+    /// Waits for what a command started.
+    fn settle_after(&mut self, command: &Command) -> Result<(), Halt> {
+        let mut patience = self.session.patience();
+        if matches!(command, Command::Type { .. }) {
+            patience.longest_timer = crate::session::LONGEST_DEBOUNCE;
+        }
+        if let Settled::Busy(busy) = self.settle(patience)? {
+            self.busy = busy;
+        }
+        Ok(())
+    }
+}

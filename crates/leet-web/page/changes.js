@@ -1,0 +1,218 @@
+// Finds out which parts of the page may have changed, so that only those are read again.
+
+import { listenAgain, onTrusted, send, targetOf } from "./channel.js";
+import { fieldState, rememberSecret } from "./fields.js";
+import { Mirror } from "./mirror.js";
+import { focusedElement, lineage } from "./nodes.js";
+import { forgetStyleSheets, rulesOf } from "./reveal.js";
+
+/** @import { MirrorNode } from "./nodes.js" */
+
+/** How many nodes around a changed one are read again for what a selector may have done to them. */
+const NEARBY = 60;
+
+/** @type {Mirror | undefined} */
+let mirror;
+/** Each changed attribute's value at the last flush. @type {Map<Element, Map<string, string | null>>} */
+const oldAttributes = new Map();
+/** Elements that may yet be upgraded and get a shadow root, which no observer sees. @type {Set<MirrorNode>} */
+const customElements = new Set();
+/** @type {WeakSet<ShadowRoot>} */
+const watchedRoots = new WeakSet();
+/** @type {((records: MutationRecord[]) => void)[]} */
+const mutationListeners = [];
+/** @type {Element | undefined} */
+let hovered;
+let last = { hover: lineage(null), focus: lineage(null), styling: "", identity: "" };
+
+const observer = new MutationObserver(notice);
+const WATCHED = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
+
+export function watchPage() {
+  observer.observe(document, WATCHED);
+  onTrusted("pointerover", (event) => (hovered = targetOf(event)));
+  onTrusted("pointermove", (event) => (hovered = targetOf(event)));
+  onTrusted("pageshow", ({ persisted }) => persisted && (mirror = undefined));
+  // The browser tells no role or name within content that it skips for being far from view.
+  window.addEventListener("contentvisibilityautostatechange", markTarget, true);
+}
+
+/** @param {(records: MutationRecord[]) => void} listener */
+export function onMutations(listener) {
+  mutationListeners.push(listener);
+}
+
+/** Passes on the mutations that the observer has yet to deliver. */
+export function drainMutations() {
+  notice(observer.takeRecords());
+}
+
+export function currentMirror() {
+  return mirror;
+}
+
+/** Sends the driver all that changed since the last flush. */
+export function flush() {
+  if (!document.documentElement) return;
+  drainMutations();
+  const fresh = mirror?.root.element !== document.documentElement;
+  if (!mirror || fresh) {
+    listenAgain();
+    customElements.clear();
+    mirror = new Mirror(watchNode);
+  }
+  markAttributes(mirror);
+  markPageState(mirror);
+  sweep(mirror);
+  const delta = mirror.update();
+  if (delta.changed.length + delta.moved.length + delta.removed.length > 0)
+    send("delta", { fresh, ...delta });
+}
+
+/** @param {MirrorNode} node */
+function watchNode(node) {
+  const root = node.element.shadowRoot;
+  if (!root) {
+    if (node.element.localName.includes("-")) customElements.add(node);
+  } else if (!watchedRoots.has(root)) {
+    watchedRoots.add(root);
+    observer.observe(root, WATCHED);
+    root.addEventListener("slotchange", markTarget);
+  }
+}
+
+/** @param {Event} event */
+function markTarget({ target }) {
+  const node = target instanceof Node ? mirror?.nodeAround(target) : undefined;
+  if (node) mirror?.markSubtree(node);
+}
+
+/** @param {MutationRecord[]} records */
+function notice(records) {
+  if (records.length === 0) return;
+  for (const listener of mutationListeners) listener(records);
+  for (const record of records) {
+    const { target, attributeName, oldValue } = record;
+    if (attributeName !== null && target instanceof Element) {
+      if (attributeName === "type" && oldValue === "password") rememberSecret(target);
+      if (!mirror) continue;
+      const old = oldAttributes.get(target) ?? new Map();
+      if (!old.has(attributeName)) old.set(attributeName, oldValue);
+      oldAttributes.set(target, old);
+    } else if (mirror) noticeContent(mirror, record);
+  }
+}
+
+/** @param {Mirror} mirror @param {MutationRecord} record */
+function noticeContent(mirror, { target, addedNodes, removedNodes, previousSibling, nextSibling }) {
+  const node = mirror.nodeAround(target);
+  if (!node) return;
+  mirror.markContent(node);
+  if ([target, target.parentNode, ...addedNodes, ...removedNodes].some(isStyleSheet)) {
+    forgetStyleSheets();
+    const root = target.getRootNode();
+    mirror.markSubtree((root instanceof ShadowRoot && mirror.nodeAround(root)) || mirror.root);
+  }
+  for (const added of addedNodes) {
+    // An element that left and came back may have changed meanwhile, unobserved.
+    const returned = added instanceof Element ? mirror.nodes.get(added) : undefined;
+    if (returned) mirror.markSubtree(returned);
+  }
+  for (const sibling of [previousSibling, nextSibling]) {
+    if (sibling instanceof Element) markIfSmall(mirror, mirror.nodes.get(sibling));
+  }
+}
+
+/** @param {Node | null} node */
+function isStyleSheet(node) {
+  return (
+    node instanceof HTMLStyleElement ||
+    (node instanceof HTMLLinkElement && node.rel === "stylesheet")
+  );
+}
+
+/** @param {Mirror} mirror */
+function markAttributes(mirror) {
+  for (const [element, old] of oldAttributes) {
+    const names = [...old].filter(([name, value]) => element.getAttribute(name) !== value);
+    const node = names.length > 0 ? mirror.nodeAround(element) : undefined;
+    if (!node) continue;
+    markNearby(mirror, node);
+    // Any other attribute may be in a selector for any descendant. Inline style, which scripted
+    // animations change at every frame, reaches them only by inheritance, which reading it shows.
+    const reachesDescendants = node.element === element && names.some(([name]) => name !== "style");
+    if (reachesDescendants) mirror.markSubtree(node);
+    if (isStyleSheet(element)) mirror.markSubtree(mirror.root);
+  }
+  oldAttributes.clear();
+}
+
+/** What changes with no mutation: hover, focus, style sheets, the viewport, the address. @param {Mirror} mirror */
+function markPageState(mirror) {
+  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+  const state = {
+    hover: lineage(hovered),
+    focus: lineage(focusedElement()),
+    styling: `${innerWidth} ${innerHeight} ${sheets.map((sheet) => sheet.disabled || rulesOf(sheet).length)}`,
+    identity: `${location.href} ${document.title}`,
+  };
+  for (const [before, after] of [
+    [last.hover, state.hover],
+    [last.focus, state.focus],
+  ]) {
+    if (before[0] === after[0]) continue;
+    const differing = new Set([before[0], after[0]]);
+    for (const element of before) if (!after.includes(element)) differing.add(element);
+    for (const element of after) if (!before.includes(element)) differing.add(element);
+    for (const element of differing) markNearby(mirror, mirror.nodes.get(element));
+  }
+  if (state.styling !== last.styling) {
+    forgetStyleSheets();
+    mirror.markSubtree(mirror.root);
+  }
+  if (state.identity !== last.identity) mirror.markFacts(mirror.root);
+  last = state;
+  for (const node of customElements) {
+    if (node.element.shadowRoot) mirror.markSubtree(node);
+    if (node.element.shadowRoot || !mirror.nodes.has(node.element)) customElements.delete(node);
+  }
+}
+
+/** A selector can show or hide anything anywhere, and a field can change, with no sign. @param {Mirror} mirror */
+function sweep(mirror) {
+  const pending = [mirror.root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.staleSubtree) continue;
+    const { style } = node;
+    // An empty display means that the node lies within one that is not laid out.
+    if (node.display && (style.display !== node.display || style.visibility !== node.visibility)) {
+      mirror.markSubtree(node);
+      continue;
+    }
+    if (node.fieldState && fieldState(node.element) !== node.fieldState) {
+      mirror.markSubtree(node);
+      markNearby(mirror, node);
+    }
+    for (const child of node.children) pending.push(child);
+  }
+}
+
+/** Marks a node and, while they are small, its subtree and the next sibling's. @param {Mirror} mirror @param {MirrorNode | undefined} node */
+function markNearby(mirror, node) {
+  if (!node) return;
+  mirror.markFacts(node);
+  markIfSmall(mirror, node);
+  const next = node.element.nextElementSibling;
+  if (next) markIfSmall(mirror, mirror.nodes.get(next));
+}
+
+/** @param {Mirror} mirror @param {MirrorNode | undefined} node */
+function markIfSmall(mirror, node) {
+  if (!node || node.staleSubtree) return;
+  const nodes = [node];
+  for (const each of nodes) {
+    if (nodes.length + each.children.length > NEARBY) return;
+    nodes.push(...each.children);
+  }
+  mirror.markSubtree(node);
+}

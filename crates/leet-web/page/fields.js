@@ -1,0 +1,73 @@
+// What kind of field an element is.
+
+const TYPED = new Set("email number password search tel text url".split(" "));
+const DATED = new Set("date datetime-local month time week".split(" "));
+// Not `new-password`, which pages put on all kinds of field to stop the browser filling them in.
+const SECRET_PURPOSE = /current-password|cc-number|cc-csc|one-time-code/;
+const SECRET_NAME =
+  /pass(wor[dt]|wd|phrase|code)|card.?n(um|o\b)|cc.?num|(^|[^a-z])(pwd|cv[cv]2?|t?otp)([^a-z]|$)/i;
+
+/** A password stays secret when the page shows it. @type {WeakSet<Element>} */
+const secrets = new WeakSet();
+
+/** @param {Element} element @returns {element is HTMLInputElement} */
+export function isDateField(element) {
+  return element instanceof HTMLInputElement && DATED.has(element.type);
+}
+
+/** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
+export function isTextField(element) {
+  if (element instanceof HTMLInputElement)
+    return TYPED.has(element.type) || DATED.has(element.type);
+  return element instanceof HTMLTextAreaElement;
+}
+
+/** @param {Element} element @returns {element is HTMLElement} */
+export function isEditingHost(element) {
+  return (
+    element instanceof HTMLElement &&
+    element.hasAttribute("contenteditable") &&
+    element.isContentEditable &&
+    !element.parentElement?.isContentEditable
+  );
+}
+
+/** @param {Element} element */
+export function textIn(element) {
+  if (isTextField(element)) return element.value;
+  // Editors keep a last line break and no-break spaces only so that the caret has somewhere to be.
+  return isEditingHost(element)
+    ? element.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ")
+    : "";
+}
+
+/** @param {Element} element */
+export function rememberSecret(element) {
+  secrets.add(element);
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+export function isSecret(element, style) {
+  if (secrets.has(element)) return true;
+  if (!(element instanceof HTMLInputElement) || !TYPED.has(element.type)) return false;
+  const secret =
+    element.type === "password" ||
+    SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "") ||
+    [element.name, element.id, element.computedName ?? ""].some((name) => SECRET_NAME.test(name)) ||
+    !["", "none"].includes(style.getPropertyValue("-webkit-text-security"));
+  if (secret) secrets.add(element);
+  return secret;
+}
+
+/** All that can change in a field with no mutation, or nothing for another element. @param {Element} element */
+export function fieldState(element) {
+  if (element instanceof HTMLSelectElement) {
+    const chosen = element.multiple
+      ? [...element.selectedOptions].map((option) => option.index)
+      : "";
+    return `${element.validity.valid}${element.selectedIndex} ${chosen}`;
+  }
+  if (element instanceof HTMLTextAreaElement) return `${element.validity.valid}${element.value}`;
+  if (!(element instanceof HTMLInputElement)) return "";
+  return `${element.validity.valid}${element.checked}${element.indeterminate}${element.value}`;
+}

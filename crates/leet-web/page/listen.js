@@ -1,0 +1,190 @@
+// Reports what a hand does while recording. It only listens, and leaves the meaning to the recorder.
+
+import { currentMirror, drainMutations, flush, onMutations } from "./changes.js";
+import { onTrusted, send, targetOf } from "./channel.js";
+import { isDateField, isEditingHost, isTextField, textIn } from "./fields.js";
+import { lineage, serialOf } from "./nodes.js";
+
+/** How long after the pointer enters an element a change counts as that element's doing. */
+const HOVER_INTENT = 500;
+const SCROLL_REPORTS_APART = 500;
+const NOT_KEYS =
+  /^(Shift|Control|Alt|AltGraph|Meta|OS|Super|Hyper|Fn|\w+Lock|Dead|Process|Compose|Unidentified)$/;
+/** The browser acts on these itself, unless the page prevents it. */
+const BROWSER_KEYS =
+  /^(Alt\+(ArrowLeft|ArrowRight|Home|d)|(Control\+|Shift\+)?F(5|6|11|12)|(Control|Meta)\+(Shift\+)?[lrtwnqij[\]]|Browser\w+)$/;
+
+/** The field that is being typed in, whose state before the first key the driver already has. @type {Element | undefined} */
+let typingIn;
+/** @type {{ element: Element, at: number } | undefined} */
+let entered;
+/** For an element that was added or changed, the one that the pointer had just entered. @type {WeakMap<Node, Element>} */
+let causes = new WeakMap();
+let mutations = 0;
+let lastScroll = -Infinity;
+
+/** @param {string} what */
+function unsupported(what) {
+  send("unsupported", { what });
+}
+
+/** Brings the driver up to date, so that input carries its widget as it was just before. @param {Element} element */
+function widgetBeforeInput(element) {
+  if (element !== typingIn) flush();
+  return currentMirror()?.nodeAround(element)?.serial;
+}
+
+export function listenToHand() {
+  onTrusted(
+    "pointerover",
+    (event) => (entered = { element: targetOf(event), at: performance.now() }),
+  );
+  onMutations(noteCauses);
+  onTrusted("pointerdown", pressed);
+  onTrusted("pointerup", (event) => event.button === 0 && send("release", { at: pointOf(event) }));
+  onTrusted("dblclick", doubleClicked);
+  onTrusted("dragstart", () => send("drag"));
+  onTrusted(
+    "drop",
+    ({ dataTransfer }) => dataTransfer?.files.length && unsupported("dropping a file"),
+  );
+  onTrusted("wheel", wheeled);
+  onTrusted("keydown", keyPressed);
+  onTrusted("keyup", () => send("keyUp"));
+  onTrusted("beforeinput", (event) => startTyping(targetOf(event)));
+  onTrusted("input", edited);
+  onTrusted("blur", () => setTimeout(noticeFrameFocus));
+  onTrusted("resize", () => send("resized", { width: innerWidth, height: innerHeight }));
+  const navigation = /** @type {EventTarget | undefined} */ (Reflect.get(window, "navigation"));
+  navigation?.addEventListener("navigate", (event) => {
+    const traverses = Reflect.get(event, "navigationType") === "traverse";
+    if (traverses && !Reflect.get(event, "userInitiated")) send("scriptTraversal");
+  });
+}
+
+/** @param {MutationRecord[]} records */
+function noteCauses(records) {
+  mutations += records.length;
+  if (!entered || performance.now() - entered.at > HOVER_INTENT) return;
+  for (const { type, target, addedNodes } of records) {
+    for (const node of type === "attributes" ? [target] : addedNodes) {
+      if (!causes.has(node)) causes.set(node, entered.element);
+    }
+  }
+}
+
+/** @param {MouseEvent} event */
+function pointOf({ pageX, pageY }) {
+  return { x: pageX, y: pageY };
+}
+
+/** @param {PointerEvent} event */
+function pressed(event) {
+  const element = targetOf(event);
+  if (event.button === 1 || event.button === 2)
+    return unsupported(`a ${event.button === 1 ? "middle" : "right"} click`);
+  if (event.button !== 0) return;
+  if (isOnScrollBar(event, element)) return send("scroll");
+  const held = modifiersOf(event);
+  if (held.length > 0 && !element.closest("select") && !isTextField(element)) {
+    return unsupported(`a click with ${held.join("+")} held`);
+  }
+  typingIn = undefined;
+  const widget = widgetBeforeInput(element);
+  const cause = lineage(element)
+    .map((outer) => causes.get(outer))
+    .find(Boolean);
+  causes = new WeakMap();
+  entered = undefined;
+  if (widget) send("press", { widget, at: pointOf(event), entered: cause && serialOf(cause) });
+}
+
+/** @param {PointerEvent} event @param {Element} element */
+function isOnScrollBar(event, element) {
+  const { clientWidth, clientHeight, scrollWidth, scrollHeight } = element;
+  const ofWindow = element === document.documentElement;
+  const [x, y] = ofWindow ? [event.clientX, event.clientY] : [event.offsetX, event.offsetY];
+  if (!ofWindow && !/auto|scroll/.test(getComputedStyle(element).overflow)) return false;
+  return (
+    (scrollHeight > clientHeight && (x >= clientWidth || x < 0)) ||
+    (scrollWidth > clientWidth && y >= clientHeight)
+  );
+}
+
+function doubleClicked() {
+  drainMutations();
+  const before = mutations;
+  setTimeout(() => send("doubleClick", { answered: mutations > before }));
+}
+
+/** @param {WheelEvent} event */
+function wheeled(event) {
+  entered = undefined;
+  if (performance.now() - lastScroll < SCROLL_REPORTS_APART) return;
+  lastScroll = performance.now();
+  setTimeout(() =>
+    event.defaultPrevented ? unsupported("turning the wheel, which the page uses") : send("scroll"),
+  );
+}
+
+/** @param {KeyboardEvent | MouseEvent} event */
+function modifiersOf(event) {
+  // Some systems report AltGr, which only picks a character, as Control and Alt.
+  const names = event.getModifierState("AltGraph")
+    ? ["Shift"]
+    : ["Control", "Alt", "Meta", "Shift"];
+  return names.filter((name) => event.getModifierState(name));
+}
+
+/** @param {KeyboardEvent} event */
+function keyPressed(event) {
+  const element = targetOf(event);
+  if (event.isComposing || NOT_KEYS.test(event.key)) return;
+  const held = modifiersOf(event);
+  const isCharacter = [...event.key].length === 1;
+  const plain = isCharacter && held.every((name) => name === "Shift");
+  const chord = plain
+    ? event.key
+    : [...held, isCharacter ? event.key.toLowerCase() : event.key].join("+");
+  if (isDateField(element) && event.key === "Tab")
+    return unsupported("Tab within a date or time field");
+  // The browser's own widgets turn keys into a new value, which is what gets reported.
+  if (element instanceof HTMLSelectElement || isDateField(element)) {
+    const passedOn = element instanceof HTMLSelectElement ? /^(Tab|Escape)$/ : /^(Enter|Escape)$/;
+    if (!passedOn.test(event.key)) return;
+  }
+  const report = () => {
+    if (!plain && !/^(Backspace|Delete|Arrow(Left|Right))$/.test(event.key)) typingIn = undefined;
+    send("keyDown", { chord, focus: widgetBeforeInput(element) });
+    if (plain && isTextField(element)) typingIn = element;
+    entered = undefined;
+  };
+  if (BROWSER_KEYS.test(chord)) setTimeout(() => event.defaultPrevented && report());
+  else report();
+}
+
+/** @param {Element} element */
+function startTyping(element) {
+  widgetBeforeInput(element);
+  typingIn = element;
+}
+
+/** @param {Event} event */
+function edited(event) {
+  const element = targetOf(event);
+  if (element instanceof HTMLSelectElement) {
+    typingIn = undefined;
+    const widget = widgetBeforeInput(element);
+    send("choose", { widget, options: [...element.selectedOptions].map(serialOf) });
+  } else if (event instanceof InputEvent && event.inputType.startsWith("format")) {
+    if (typingIn === element) unsupported("formatting text");
+  } else if (isTextField(element) || (isEditingHost(element) && typingIn === element)) {
+    send("edit", { widget: serialOf(element), text: textIn(element) });
+  } else if (element instanceof HTMLInputElement && /^(color|file)$/.test(element.type)) {
+    unsupported(element.type === "file" ? "choosing a file" : "choosing a colour");
+  }
+}
+
+function noticeFrameFocus() {
+  if (document.activeElement instanceof HTMLIFrameElement) unsupported("input inside a frame");
+}

@@ -1,0 +1,125 @@
+// The mirror's record of one element, and the flat tree that shadow roots and slots make.
+
+const NOT_WIDGETS = new Set(
+  "base br defs desc head link meta noscript script source style template title track wbr".split(
+    " ",
+  ),
+);
+/** Their children are source text or a fallback, not what they show. */
+const LEAVES = new Set("audio iframe textarea video".split(" "));
+
+/** @type {WeakMap<Element, number>} */
+const serials = new WeakMap();
+let lastSerial = 0;
+
+/** @param {Element} element */
+export function serialOf(element) {
+  let serial = serials.get(element);
+  if (serial === undefined) serials.set(element, (serial = ++lastSerial));
+  return serial;
+}
+
+export class MirrorNode {
+  /** @param {Element} element @param {MirrorNode | undefined} parent */
+  constructor(element, parent) {
+    this.element = element;
+    this.serial = serialOf(element);
+    this.parent = parent;
+    /** Live. Asking a kept declaration is four times quicker than `checkVisibility`. */
+    this.style = getComputedStyle(element);
+    /** @type {MirrorNode[]} */
+    this.children = [];
+    /** @type {Run[]} */
+    this.runs = [];
+    /** @type {Facts} */
+    this.facts = { role: "", states: 0, patterns: 0, attributes: {} };
+    this.factsJson = "";
+    /** All that its descendants' facts depend on. */
+    this.context = "";
+
+    this.display = "";
+    this.visibility = "";
+    this.cursor = "";
+    this.position = "";
+    this.overflow = "";
+    /** It is not laid out, and neither is anything in it. */
+    this.boxless = false;
+    this.disabled = false;
+    /** The last reading of what can change in a field with no mutation. */
+    this.fieldState = "";
+    /** Whether its box is read. */
+    this.measured = false;
+    /** @type {Box | undefined} */
+    this.box = undefined;
+    /** The states that come from its box. */
+    this.placement = 0;
+    /** The ids of the elements that its name or its control depends on. @type {string[]} */
+    this.references = [];
+    /** @type {Element | undefined} */
+    this.control = undefined;
+
+    this.stale = false;
+    this.staleContent = false;
+    this.staleSubtree = false;
+    /** The round in which its facts were last read. */
+    this.readIn = 0;
+  }
+}
+
+/** @param {Node} node @returns {Element | null} */
+export function flatParent(node) {
+  const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
+  const parent = slot ?? (node instanceof ShadowRoot ? node : node.parentNode);
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+/** The element, then its ancestors. @param {Element | null | undefined} element */
+export function lineage(element) {
+  const elements = [];
+  for (let at = element; at; at = flatParent(at)) elements.push(at);
+  return elements;
+}
+
+/** @param {Element} element */
+export function contentOf(element) {
+  /** @type {Element[]} */
+  const elements = [];
+  /** @type {Run[]} */
+  const runs = [];
+  /** @param {Node} child */
+  const add = (child) => {
+    const tag = child instanceof Element ? child.localName : "";
+    if (child instanceof Text || tag === "br") {
+      const text = child instanceof Text ? child.data : " ";
+      const last = runs.at(-1);
+      if (last?.[0] === elements.length) last[1] += text;
+      else runs.push([elements.length, text]);
+    } else if (child instanceof Element && !NOT_WIDGETS.has(tag)) elements.push(child);
+  };
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (assigned.length > 0) assigned.forEach(add);
+  else if (!LEAVES.has(element.localName)) {
+    const closed = element instanceof HTMLDetailsElement && !element.open;
+    for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) {
+      if (!(closed && child instanceof Text)) add(child);
+    }
+  }
+  for (const run of runs) run[1] = run[1].replace(/[\s\u0085]+/g, " ");
+  return { elements, runs };
+}
+
+export function focusedElement() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+/** @param {number} x @param {number} y */
+export function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (;;) {
+    const inner = element?.shadowRoot?.elementFromPoint(x, y);
+    if (!inner || inner === element) return element;
+    element = inner;
+  }
+}

@@ -1,0 +1,124 @@
+//! Checks the mirror against a full read of the page, and against the browser's accessibility tree.
+
+use leet_model::{Audit, Changes, DriverError, Role, Snapshot, States, collapse};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::WebDriver;
+use crate::protocol::{Evaluated, RemoteObject};
+
+#[derive(Deserialize)]
+struct AccessibilityTree {
+    nodes: Vec<AccessibilityNode>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct AccessibilityNode {
+    ignored: bool,
+    role: RemoteObject,
+    name: RemoteObject,
+    #[serde(rename = "backendDOMNodeId")]
+    dom_node: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct Resolved {
+    object: RemoteObject,
+}
+
+impl Audit for WebDriver {
+    fn read_all(&mut self) -> Result<Snapshot, DriverError> {
+        let json: String = self.ask_surely("readAll", &[])?;
+        let delta =
+            serde_json::from_str(&json).map_err(|error| DriverError::failed(error.to_string()))?;
+        let mut snapshot = Snapshot::default();
+        snapshot.apply(self.tree.convert(delta), &mut Changes::default());
+        Ok(snapshot)
+    }
+
+    fn disagreements(&mut self) -> Result<Vec<String>, DriverError> {
+        let snapshot = self.read_all()?;
+        let tree: AccessibilityTree = self.call("Accessibility.getFullAXTree", json!({}))?;
+        let is_element = |node: &AccessibilityNode| {
+            !matches!(
+                node.role.value.as_str(),
+                Some("StaticText" | "InlineTextBox" | "RootWebArea" | "ListMarker")
+            )
+        };
+        let nodes: Vec<_> =
+            tree.nodes.into_iter().filter(|node| !node.ignored && is_element(node)).collect();
+        let serials = self.serials(&nodes)?;
+        let mut exposed = std::collections::HashSet::new();
+        let mut disagreements = Vec::new();
+        for (node, serial) in nodes.iter().zip(serials) {
+            // The parts of the browser's own controls, such as a date field's, are not widgets.
+            let Some(widget) = serial.and_then(|serial| snapshot.get(self.tree.handle(serial)))
+            else {
+                continue;
+            };
+            exposed.insert(widget.handle);
+            let (role, name) =
+                (node.role.text(), collapse(node.name.value.as_str().unwrap_or_default()));
+            // A role that is the browser's own starts with a capital, and ARIA has no word for it.
+            let same_role = role.starts_with(char::is_uppercase)
+                || role.parse().unwrap_or(Role::Generic) == widget.role
+                || role.starts_with("doc-");
+            if !same_role || widget.name.as_deref().unwrap_or_default() != name {
+                disagreements.push(format!(
+                    "{} {:?} is {role} {name:?} in the accessibility tree",
+                    widget.role, widget.name
+                ));
+            }
+        }
+        let withheld = States::UNEXPOSED | States::INERT;
+        let missing = snapshot.widgets().filter(|widget| {
+            widget.role.is_control()
+                && widget.is(States::RENDERED)
+                && !widget.states.intersects(withheld)
+                && !exposed.contains(&widget.handle)
+        });
+        disagreements.extend(missing.map(|widget| {
+            format!("{} {:?} is not in the accessibility tree", widget.role, widget.name)
+        }));
+        // On a page that changes by itself, the two were read at different moments.
+        let later = self.read_all()?;
+        let held_still = later
+            .widgets()
+            .map(|widget| widget.data())
+            .eq(snapshot.widgets().map(|widget| widget.data()));
+        Ok(if held_still { disagreements } else { Vec::new() })
+    }
+}
+
+impl WebDriver {
+    /// The serial number of each node's element.
+    fn serials(&mut self, nodes: &[AccessibilityNode]) -> Result<Vec<Option<u32>>, DriverError> {
+        const GROUP: &str = "audit";
+        let world: Value = self.call(
+            "Page.createIsolatedWorld",
+            json!({ "frameId": self.tab, "worldName": crate::page::WORLD }),
+        )?;
+        let resolve = |node: &AccessibilityNode| json!({ "backendNodeId": node.dom_node, "executionContextId": world["executionContextId"], "objectGroup": GROUP });
+        let calls: Vec<_> =
+            nodes.iter().map(|node| self.request("DOM.resolveNode", resolve(node))).collect();
+        let mut arguments = Vec::new();
+        for call in calls {
+            let object =
+                self.reply(call)?.read::<Resolved>().and_then(|resolved| resolved.object.object_id);
+            arguments.push(object.map_or(json!({ "value": null }), |id| json!({ "objectId": id })));
+        }
+        let mut serials = Vec::new();
+        for arguments in arguments.chunks(1000) {
+            let mut call = self.page_call("serialsOf", &[]);
+            call["arguments"] = arguments.into();
+            let answer = self.call::<Evaluated>("Runtime.callFunctionOn", call)?.result.value;
+            serials.extend(
+                serde_json::from_value::<Vec<Option<u32>>>(answer)
+                    .map_err(|error| DriverError::failed(error.to_string()))?,
+            );
+        }
+        self.post("Runtime.releaseObjectGroup", json!({ "objectGroup": GROUP }));
+        Ok(serials)
+    }
+}

@@ -1,0 +1,173 @@
+//! Finds, starts and ends the browser's process.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use command_fds::{CommandFdExt, FdMapping};
+use leet_model::DriverError;
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+
+use crate::connection::Connection;
+use crate::profile::Profile;
+use crate::{Mode, WebOptions};
+
+/// The environment variable that names the browser's executable.
+pub const BROWSER_VARIABLE: &str = "LEET_BROWSER";
+
+const USUAL_BROWSERS: [&str; 10] = [
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
+    "microsoft-edge",
+    "microsoft-edge-stable",
+    "/opt/google/chrome/chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+];
+
+const FLAGS: [&str; 22] = [
+    "--remote-debugging-pipe",
+    "--enable-blink-features=ComputedAccessibilityInfo",
+    // The browser talks to nobody but the app.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-breakpad",
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding",
+    // Nothing of the browser's own comes between the tester and the page.
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-search-engine-choice-screen",
+    "--disable-hang-monitor",
+    "--test-type",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    // A covered window keeps working, and a new page takes input at once.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--allow-pre-commit-input",
+];
+
+/// Without this a headless browser tells pages that it has no mouse.
+const MOUSE: &str = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+
+/// The browser keeps a socket some 45 bytes below its temporary folder, and such a path ends at 104.
+const LONGEST_TEMPORARY_PATH: usize = 55;
+const LOG: &str = "browser.log";
+
+pub fn find_browser() -> Result<PathBuf, DriverError> {
+    let help = Some(format!(
+        "install Chrome, Chromium or Edge (on Debian: `sudo apt install chromium`), \
+         or set {BROWSER_VARIABLE} to its executable"
+    ));
+    match std::env::var_os(BROWSER_VARIABLE).filter(|name| !name.is_empty()) {
+        Some(name) => which::which(&name).map_err(|_| {
+            let cause = format!("no browser at {}, which {BROWSER_VARIABLE} names", name.display());
+            DriverError::Failed { cause, help }
+        }),
+        None => USUAL_BROWSERS.iter().find_map(|name| which::which(name).ok()).ok_or_else(|| {
+            let cause = "no browser was found on the PATH or where one is usually installed".into();
+            DriverError::Failed { cause, help }
+        }),
+    }
+}
+
+/// A running browser. It also ends by itself when its pipe closes, as when LEET is killed.
+pub struct Browser {
+    executable: PathBuf,
+    process: Child,
+    profile: Profile,
+}
+
+impl Browser {
+    pub fn start(options: &WebOptions) -> Result<(Self, Connection), DriverError> {
+        let executable = find_browser()?;
+        let has_display = cfg!(target_os = "macos")
+            || ["DISPLAY", "WAYLAND_DISPLAY"]
+                .iter()
+                .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
+        if options.mode.is_visible() && !has_display {
+            return Err(DriverError::Failed {
+                cause: "there is no display to show the browser on".into(),
+                help: Some("run this on a desktop, or set DISPLAY".into()),
+            });
+        }
+        Self::spawn(&executable, options).map_err(|error| DriverError::Failed {
+            cause: format!("cannot start the browser {}: {error}", executable.display()),
+            help: Some("`leet doctor` checks the set-up".into()),
+        })
+    }
+
+    fn spawn(executable: &Path, options: &WebOptions) -> io::Result<(Self, Connection)> {
+        let profile = Profile::create()?;
+        let (browser_reads, we_write) = io::pipe()?;
+        let (we_read, browser_writes) = io::pipe()?;
+        let mut command = Command::new(executable);
+        command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        if geteuid().is_root() {
+            command.arg("--no-sandbox");
+        }
+        if let Mode::Replay { environment, headed } = &options.mode {
+            command.arg(format!("--accept-lang={}", environment.locale));
+            // The browser's own words, such as "Submit", are part of the names of widgets.
+            command.env("LANGUAGE", environment.locale.replace('-', "_"));
+            command.args(
+                (!headed).then_some(["--headless", "--mute-audio", MOUSE]).into_iter().flatten(),
+            );
+        }
+        let fits = profile.path().as_os_str().len() <= LONGEST_TEMPORARY_PATH;
+        command
+            .arg("about:blank")
+            .env("TMPDIR", if fits { profile.path() } else { Path::new("/tmp") })
+            .env("BREAKPAD_DUMP_LOCATION", profile.path())
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(profile.path().join(LOG))?)
+            // Ctrl-C is for LEET, which has a session to finish first.
+            .process_group(0)
+            .fd_mappings(vec![
+                FdMapping { parent_fd: browser_reads.into(), child_fd: 3 },
+                FdMapping { parent_fd: browser_writes.into(), child_fd: 4 },
+            ])
+            .map_err(io::Error::other)?;
+        let browser =
+            Self { executable: executable.to_owned(), process: command.spawn()?, profile };
+        Ok((browser, Connection::new(we_read, we_write)))
+    }
+
+    pub fn profile(&self) -> &Path {
+        self.profile.path()
+    }
+
+    /// Explains a browser that ended or fell silent while starting.
+    pub fn start_failure(&self) -> DriverError {
+        let log = fs::read(self.profile.path().join(LOG)).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log);
+        let mut lines =
+            log.lines().filter(|line| !line.contains("dbus") && !line.trim().is_empty());
+        let said = lines.next_back().map(|line| format!("; it said: {line}")).unwrap_or_default();
+        DriverError::Failed {
+            cause: format!("the browser {} did not start{said}", self.executable.display()),
+            help: Some(format!("set {BROWSER_VARIABLE} to a recent Chrome, Chromium or Edge")),
+        }
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // The profile is thrown away, so the browser has nothing to save. The group is still
+        // ours, since its leader has not been waited for.
+        let _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
+        let _ = self.process.wait();
+    }
+}

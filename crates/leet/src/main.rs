@@ -1,0 +1,36 @@
+//! The `leet` command.
+
+mod commands;
+mod options;
+mod output;
+mod runner;
+mod scripts;
+mod shop;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use leet_model::Interrupt;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+use crate::options::{Cli, Command};
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let interrupt = Interrupt::default();
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
+        // Without a handler the signal would end LEET all the same, only less tidily.
+        let _ = signal_hook::flag::register(signal, interrupt.0.clone());
+    }
+    let result = match cli.command {
+        Command::Demo(options) => commands::demo::demo(&options, &interrupt),
+        Command::Record(options) => commands::record::record(&options, &interrupt),
+        Command::Run(options) => commands::run::run(&options, &interrupt),
+        Command::Inspect(options) => commands::inspect::inspect(&options, &interrupt),
+        Command::Doctor => commands::doctor::doctor(&interrupt),
+    };
+    result.unwrap_or_else(|problem| {
+        output::complain(&problem);
+        output::exit_code(Some(problem.blame))
+    })
+}

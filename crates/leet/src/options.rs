@@ -1,0 +1,174 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+use leet_rules::RuleBase;
+use leet_run::{Blame, Problem};
+use leet_session::{Base, Settings};
+
+const EXIT_CODES: &str = "Exit codes:
+  0  passed; warnings may have been printed
+  1  the app is at fault: an error or fatal finding, or a failed expect
+  2  your input is at fault: options, script syntax, a missing variable
+  3  the script is broken: a step could not be followed
+  4  LEET or its surroundings failed: no browser, app unreachable";
+
+/// Records a session that you explore by hand, replays it, and checks rules after every step.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_CODES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Replay a recorded session on a small shop with seeded bugs
+    Demo(Demo),
+    /// Open a browser, and write what you do there to a script; Ctrl-C or closing it ends the recording
+    Record(Record),
+    /// Replay scripts, checking the rules after every step
+    #[command(after_help = EXIT_CODES)]
+    Run(Run),
+    /// Show a page's widgets, each as the target that names it
+    Inspect(Inspect),
+    /// Check that this machine can record and replay
+    Doctor,
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// Only serve the shop, for you to record a session of your own
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "8000", conflicts_with_all = ["headed", "out", "json"])]
+    pub serve: Option<u16>,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Record {
+    /// Where the session starts
+    #[arg(value_parser = Base::parse)]
+    pub url: Base,
+    /// The script to write
+    #[arg(short, long, value_name = "FILE", default_value = "session.leet")]
+    pub output: PathBuf,
+    /// Replace the script if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// Show steps and findings in the terminal alone, as every recording does
+    #[arg(long, hide = true)]
+    pub no_panel: bool,
+    /// A shell command that puts the app's data back, run first
+    #[arg(long, value_name = "COMMAND")]
+    pub reset: Option<String>,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub outputs: Outputs,
+    #[command(flatten)]
+    pub timing: Timing,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// Scripts, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub replay: Replay,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub outputs: Outputs,
+    /// Test LEET itself: after every step, compare what it has kept with a full read of the page
+    #[arg(long)]
+    pub verify: bool,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// An address; SCRIPT:LINE for the page just before that line; or SCRIPT for the page at its end
+    #[arg(value_name = "WHAT")]
+    pub what: String,
+    #[command(flatten)]
+    pub replay: Replay,
+}
+
+#[derive(Args, Default)]
+pub struct Replay {
+    /// Replaces the address on the script's `app` line
+    #[arg(long, value_name = "URL", value_parser = Base::parse)]
+    pub base_url: Option<Base>,
+    /// A shell command that puts the app's data back, run before each session
+    #[arg(long, value_name = "COMMAND")]
+    pub reset: Option<String>,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
+    #[command(flatten)]
+    pub timing: Timing,
+}
+
+#[derive(Args, Default)]
+pub struct Timing {
+    /// How long a step waits for its target, and for the app to settle [default: 5s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
+}
+
+impl Timing {
+    pub fn settings(&self, verify: bool) -> Settings {
+        Settings { timeout: self.timeout.unwrap_or(Duration::from_secs(5)), verify }
+    }
+
+    /// How long a page may answer nothing before it has hung.
+    pub fn hang_deadline(&self) -> Duration {
+        (self.settings(false).timeout * 2).max(Duration::from_secs(10))
+    }
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let time =
+        text.parse::<jiff::SignedDuration>().ok().and_then(|time| Duration::try_from(time).ok());
+    time.filter(|time| !time.is_zero() && time.as_secs() <= 3600).ok_or_else(|| {
+        "write a time of up to an hour with its unit, such as 500ms or 10s".to_owned()
+    })
+}
+
+#[derive(Args, Default)]
+pub struct Rules {
+    /// Check only these rule ids or packs; the packs are `default` and `testability`
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub select: Vec<String>,
+    /// Leave out these rule ids or packs
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub ignore: Vec<String>,
+}
+
+impl Rules {
+    pub fn load(&self) -> Result<RuleBase, Problem> {
+        RuleBase::built_in().choose(&self.select, &self.ignore).map_err(|unknown| {
+            let help = match &unknown.nearest {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => format!("there are {}", unknown.known.join(", ")),
+            };
+            Problem::new(Blame::Input, unknown.to_string()).help(help)
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Outputs {
+    /// The run's folder [default: a new one under .leet/]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Also write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+}
