@@ -65,7 +65,7 @@ fn serve_django(version: &str, data_dir: &Path, port: u16) -> Result<()> {
     app.wait()
 }
 
-fn random_password() -> Result<String> {
+pub(crate) fn random_password() -> Result<String> {
     let bits = getrandom::u64().map_err(|error| anyhow!("cannot make a password: {error}"))?;
     Ok(format!("{bits:016x}"))
 }

@@ -7,10 +7,9 @@ mod playwright;
 mod server;
 mod table;
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
 use leet::Leet;
@@ -18,16 +17,6 @@ use page::{Kind, Page};
 use playwright::{Checks, Playwright};
 use server::Server;
 use table::Row;
-
-const BROWSERS: [&str; 7] = [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "microsoft-edge",
-    "microsoft-edge-stable",
-];
 
 #[derive(Args)]
 pub struct Options {
@@ -70,7 +59,8 @@ struct Trial<'a> {
 
 pub fn run(options: &Options) -> Result<()> {
     let wants = |tool| options.tools.contains(&tool);
-    let browser = find_browser()?;
+    // Found here, so that every tool drives the same one.
+    let browser = leet_web::find_browser()?;
     let leet = wants(Tool::Leet).then(Leet::build).transpose()?;
     let playwright = |tool, checks| wants(tool).then(|| Playwright::install(checks)).transpose();
     let bare = playwright(Tool::Playwright, Checks::None)?;
@@ -100,12 +90,3 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Found here, so that every tool drives the same one.
-fn find_browser() -> Result<PathBuf> {
-    if let Some(named) = env::var_os("LEET_BROWSER").filter(|named| !named.is_empty()) {
-        return which::which(&named)
-            .with_context(|| format!("LEET_BROWSER names {}", named.display()));
-    }
-    let found = BROWSERS.iter().find_map(|name| which::which(name).ok());
-    found.context("no Chrome, Chromium or Edge is on PATH; set LEET_BROWSER to one")
-}

@@ -1,8 +1,15 @@
-//! Development commands, and the real applications that integration tests run against.
+//! Development commands, and what integration tests share with them: real applications, a private
+//! desktop, and a hand to work on it.
 
 pub mod app;
 pub mod bench;
 mod command;
+mod desktop;
+mod hand;
 mod paths;
+mod release;
+pub mod trial;
 
 pub use app::Django;
+pub use desktop::Desktop;
+pub use hand::{Hand, wait_for};

@@ -1,5 +1,5 @@
 use clap::Parser;
-use xtask::{app, bench};
+use xtask::{app, bench, trial};
 
 /// Development commands for LEET.
 #[derive(Parser)]
@@ -9,11 +9,14 @@ enum Task {
     App(app::Options),
     /// Time one click step beside Playwright, bare and with axe-core
     Bench(bench::Options),
+    /// Record a session on Django admin from real X input, and replay it many times
+    Trial(trial::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::App(options) => app::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Trial(options) => trial::run(&options),
     }
 }

@@ -63,7 +63,7 @@ impl<'a> Finder<'a> {
             .unwrap_or_else(|| self.by_position(widget, readable.first(), item.clone()))
     }
 
-    /// The row or list item that a widget belongs to, unless the widget is what that is known by.
+    /// The row or list item that a widget belongs to, unless its own name already tells.
     fn item_of(&self, widget: Widget<'a>) -> Option<Target> {
         let is_item = |outer: &Widget<'_>| outer.role.is_item() && outer.role != Role::Group;
         let item = widget.ancestors().find(is_item).filter(|_| !widget.role.is_item())?;
@@ -75,7 +75,7 @@ impl<'a> Finder<'a> {
         let own = label(widget);
         let title = *item_texts(item).first()?;
         let is_title =
-            own == title || title_holder(item, title).is_some_and(|at| at.is_within(widget));
+            (own == title || title.len() > 2 && own.contains(title) && widget.role != Role::Cell) || title_holder(item, title).is_some_and(|at| at.is_within(widget));
         // A menu's entries are list items too, and their submenus are no data.
         let in_menu = item.ancestors().any(|outer| {
             matches!(outer.role, Role::Navigation | Role::Menu | Role::MenuBar | Role::TabList)
@@ -167,7 +167,8 @@ fn forms(widget: Widget<'_>) -> Vec<Target> {
     let classes = classes.filter(|class| !looks_generated(class) && !is_state_class(class));
     let link =
         widget.data().attribute(attribute::LINK).filter(|link| !link.contains(char::is_numeric));
-    let attributes = [(attribute::FIELD, stable(attribute::FIELD)), (attribute::LINK, link)]
+    let tooltip = widget.data().attribute(attribute::TOOLTIP);
+ let attributes = [(attribute::TOOLTIP, tooltip), (attribute::FIELD, stable(attribute::FIELD)), (attribute::LINK, link)]
         .into_iter()
         .chain(classes.rev().map(|class| (attribute::CLASS, Some(class))));
     forms.extend(attributes.filter_map(|(key, value)| {

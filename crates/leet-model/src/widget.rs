@@ -105,6 +105,8 @@ pub mod attribute {
     pub const SOURCE: &str = "source";
     pub const TAG: &str = "tag";
     pub const TEST_ID: &str = "testid";
+    /// Of a nameless control: the tooltip of something in it.
+    pub const TOOLTIP: &str = "tooltip";
     pub const TYPE: &str = "type";
 }
 

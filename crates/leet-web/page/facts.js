@@ -68,6 +68,7 @@ export function readFacts(node, page) {
   node.measured = rendered && (operable || facts.role === "label") && element.localName !== "area";
   if (parent) facts.name = nameOf(node, facts, page);
   else readDocument(facts);
+  if (operable && facts.name === "") readTooltip(element, facts);
   const inherited = facts.states & (STATE.UNEXPOSED | STATE.INERT);
   node.context = `${facts.role} ${inherited} ${node.disabled} ${node.boxless} ${node.cursor}`;
   node.facts = facts;
@@ -238,6 +239,13 @@ function nameOf({ element }, facts, page) {
       name = name.replaceAll(value, "");
   }
   return name.replace(/[\s\u0085]+/g, " ").trim();
+}
+
+/** @param {Element} control @param {Facts} facts */
+function readTooltip(control, facts) {
+  const titled = control.querySelector("[title]:not([aria-hidden=true], [aria-hidden=true] *)");
+  const tooltip = titled?.checkVisibility() && titled.getAttribute("title")?.trim();
+  if (tooltip) facts.attributes.tooltip = tooltip;
 }
 
 /** @param {Facts} facts */

@@ -1,26 +1,21 @@
 //! Times LEET from outside, through its command line.
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::fs;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::Trial;
 use super::measure::{self, Cost, Finished, median};
-use crate::{command, paths};
+use crate::release;
 
 /// The browser's start varies by more than many steps cost, so one pair of runs is too few.
 const ROUNDS: usize = 3;
 const CLICK: &str = "click button \"Add one\"";
 
 pub struct Leet {
-    executable: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Artifact {
     executable: PathBuf,
 }
 
@@ -47,13 +42,7 @@ struct Replay {
 
 impl Leet {
     pub fn build() -> Result<Self> {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args(["build", "--release", "--package", "leet", "--bin", "leet"]);
-        cargo.arg("--message-format=json-render-diagnostics");
-        let messages = command::output(cargo.current_dir(paths::root()).stderr(Stdio::inherit()))?;
-        let artifact = messages.lines().rev().find_map(|line| serde_json::from_str(line).ok());
-        let Artifact { executable } = artifact.context("cargo built no executable")?;
-        Ok(Self { executable })
+        Ok(Self { executable: release::build()? })
     }
 
     pub fn time(&self, trial: &Trial) -> Result<Cost> {

@@ -1,4 +1,4 @@
-use leet_model::{Role, Severity, States};
+use leet_model::{Role, Severity, States, attribute};
 
 use super::shared::UNKNOWN_NAME;
 use crate::{Check, Query, Rule, Subject, Verdict, WidgetRule};
@@ -33,6 +33,8 @@ impl WidgetRule for NamelessControl {
         }
         match widget.name.as_deref() {
             None => UNKNOWN_NAME,
+            // The standard names a control after a tooltip within it, though Chromium does not.
+            Some("") if !widget.role.is_field() && widget.attribute(attribute::TOOLTIP).is_some() => Verdict::Pass,
             Some("") => Verdict::fail("has no name"),
             Some(_) if widget.is(States::DEFAULT_NAME) => {
                 Verdict::fail("has no name but the browser's default")

@@ -1,0 +1,19 @@
+//! `--verify` compares the mirror with a full read, and with the browser's accessibility tree.
+
+use crate::support::Bench;
+
+/// `LEET_SEEDS=200 cargo test mirror` tries more.
+fn seeds() -> std::ops::RangeInclusive<u32> {
+    1..=std::env::var("LEET_SEEDS").map_or(6, |count| count.parse().unwrap())
+}
+
+#[test]
+fn the_mirror_equals_a_full_read_through_random_changes() {
+    let bench = Bench::new();
+    let round = "click button #change\npress \"F2\"\npress \"F2\"\npress \"F4\"\npress \"F2\"\n";
+    for seed in seeds() {
+        let ran = bench.run(&format!("open \"/shifting.html?{seed}\"\n{}", round.repeat(12)), &["--verify"]);
+        assert_eq!(ran.code, 0, "seed {seed}: {}", ran.said);
+        assert_eq!(ran.steps().len(), 61);
+    }
+}

@@ -1,0 +1,88 @@
+//! Serves the pages in `tests/pages`, and keeps what they say they received.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tiny_http::{Header, Request, Response, Server};
+
+const STRICT_POLICY: &str = "default-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'";
+
+#[derive(Default)]
+struct Shared {
+    effects: Vec<String>,
+    state: String,
+    unanswered: Vec<Request>,
+}
+
+pub struct Site {
+    pub address: String,
+    server: Arc<Server>,
+    shared: Arc<Mutex<Shared>>,
+}
+
+impl Site {
+    pub fn start() -> Self {
+        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
+        let site = Self { address: format!("http://{}", server.server_addr()), server: server.clone(), shared: Arc::default() };
+        let shared = site.shared.clone();
+        std::thread::spawn(move || {
+            for request in server.incoming_requests() {
+                let shared = shared.clone();
+                std::thread::spawn(move || answer(request, &shared));
+            }
+        });
+        site
+    }
+
+    /// What the pages have reported since the last call.
+    pub fn effects(&self) -> Vec<String> {
+        std::mem::take(&mut self.shared.lock().unwrap().effects)
+    }
+
+    pub fn has_effects(&self) -> bool {
+        !self.shared.lock().unwrap().effects.is_empty()
+    }
+
+    /// Sets what `/state` answers.
+    pub fn set_state(&self, json: serde_json::Value) {
+        self.shared.lock().unwrap().state = json.to_string();
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        self.server.unblock();
+    }
+}
+
+fn answer(mut request: Request, shared: &Mutex<Shared>) {
+    let address = request.url().to_owned();
+    let parts: Vec<_> = address.split('?').next().unwrap().split('/').skip(1).collect();
+    let (status, body) = match parts[..] {
+        ["effect" | "submit"] => {
+            let body = std::io::read_to_string(request.as_reader()).unwrap();
+            shared.lock().unwrap().effects.push(body);
+            (200, "<title>Thanks</title>".to_owned())
+        }
+        ["state"] => (200, shared.lock().unwrap().state.clone()),
+        ["status", status, ..] => (status.parse().unwrap(), String::new()),
+        ["slow", milliseconds] => {
+            std::thread::sleep(Duration::from_millis(milliseconds.parse().unwrap()));
+            (200, "late".to_owned())
+        }
+        ["never"] => return shared.lock().unwrap().unanswered.push(request),
+        _ => {
+            let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pages").join(parts[0]);
+            std::fs::read_to_string(file).map_or((404, "Not found".to_owned()), |page| (200, page))
+        }
+    };
+    let kind = if parts[0].ends_with(".js") { "text/javascript" } else { "text/html" };
+    let mut response = Response::from_string(body).with_status_code(status);
+    response.add_header(Header::from_bytes("Content-Type", kind).unwrap());
+    if parts[0] == "strict.html" {
+        response.add_header(Header::from_bytes("Content-Security-Policy", STRICT_POLICY).unwrap());
+    }
+    // The browser may have left.
+    let _ = request.respond(response);
+}

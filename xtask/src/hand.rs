@@ -1,0 +1,184 @@
+//! Works on a recording with real X input, as a tester would.
+//!
+//! It sees where controls are from the run that the recording is writing, and waits for each
+//! gesture to reach the script, so it needs no fixed pauses.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use leet_locate::Finder;
+use leet_model::{Changes, Snapshot};
+use leet_run::Entry;
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::Desktop;
+
+/// Generous, since a build machine may be busy. Only a failure waits this long.
+const DEADLINE: Duration = Duration::from_secs(12);
+
+/// Asks again and again until there is an answer.
+pub fn wait_for<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> Result<T> {
+    let start = Instant::now();
+    while start.elapsed() < DEADLINE {
+        if let Some(answer) = answer() {
+            return Ok(answer);
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    bail!("waited in vain for {what}")
+}
+
+pub struct Hand<'a> {
+    desktop: &'a Desktop,
+    recorder: Child,
+    folder: PathBuf,
+    script: PathBuf,
+    /// Where the page's top left corner is on the screen.
+    origin: (i32, i32),
+    /// How far down the page has been scrolled.
+    pub scrolled: i32,
+}
+
+impl<'a> Hand<'a> {
+    pub const RUN: &'static str = "recorded-run";
+    pub const TERMINAL: &'static str = "terminal.txt";
+
+    /// Starts `leet`, a command on that desktop, recording `script` in `folder`.
+    pub fn record(desktop: &'a Desktop, mut leet: Command, folder: &Path, address: &str, script: &str) -> Result<Self> {
+        let terminal = File::create(folder.join(Self::TERMINAL))?;
+        leet.args(["record", address, "-o", script, "--out", Self::RUN]).current_dir(folder);
+        let recorder = leet.stdout(terminal.try_clone()?).stderr(terminal).spawn()?;
+        let mut hand = Self { desktop, recorder, folder: folder.to_owned(), script: folder.join(script), origin: (0, 0), scrolled: 0 };
+        hand.until_settled()?;
+
+        let page = leet_script::parse(&hand.script()).ok().context("the script does not parse")?.environment().viewport;
+        let window = desktop.xdotool(&["getactivewindow", "getwindowgeometry", "--shell"])?;
+        let read = |key: &str| window.lines().find_map(|line| line.strip_prefix(key)?.parse::<i32>().ok()).context("no window");
+        // The window's own frame is as wide below the page as beside it.
+        let border = (read("WIDTH=")? - page.width as i32) / 2;
+        hand.origin = (read("X=")? + border, read("Y=")? + read("HEIGHT=")? - page.height as i32 - border);
+        Ok(hand)
+    }
+
+    pub fn script(&self) -> String {
+        fs::read_to_string(&self.script).unwrap_or_default()
+    }
+
+    pub fn terminal(&self) -> String {
+        fs::read_to_string(self.folder.join(Self::TERMINAL)).unwrap_or_default()
+    }
+
+    fn wait<T>(&self, what: &str, answer: impl FnMut() -> Option<T>) -> Result<T> {
+        wait_for(what, answer).with_context(|| format!("{}\n{}", self.script(), self.terminal()))
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        leet_run::read(&self.folder.join(Self::RUN)).into_iter().flatten().map_while(Result::ok)
+    }
+
+    /// Waits until the script's last step has been checked.
+    pub fn until_settled(&self) -> Result<()> {
+        self.wait("the last step to end", || {
+            let script = self.script();
+            let last = script.lines().zip(1..).filter(|(text, _)| !text.starts_with('#')).last()?;
+            self.entries().find(|entry| matches!(entry, Entry::Step(step) if (step.text.as_str(), step.line) == last))
+        })
+        .map(drop)
+    }
+
+    pub fn until_script_ends_with(&self, ending: &str) -> Result<()> {
+        self.wait(ending, || self.script().trim_end().ends_with(ending).then_some(()))
+    }
+
+    /// Runs xdotool, and waits for nothing.
+    pub fn xdotool(&self, arguments: &[&str]) -> Result<()> {
+        self.desktop.xdotool(arguments).map(drop)
+    }
+
+    /// Runs xdotool, and waits until that has changed the script.
+    pub fn gesture(&self, arguments: &[&str]) -> Result<()> {
+        let before = self.script();
+        self.xdotool(arguments)?;
+        self.wait(&format!("{arguments:?} to be recorded"), || (self.script() != before).then_some(()))
+    }
+
+    /// Moves the pointer to a point of the page.
+    pub fn move_to(&self, x: i32, y: i32) -> Result<()> {
+        let (x, y) = (self.origin.0 + x, self.origin.1 + y - self.scrolled);
+        self.xdotool(&["mousemove", &x.to_string(), &y.to_string()])
+    }
+
+    /// Moves the pointer onto a control or label.
+    pub fn point_at(&self, target: &str) -> Result<()> {
+        let parsed = leet_script::parse_target(target)?;
+        let bounds = self.wait(target, || {
+            let mut snapshot = Snapshot::default();
+            for entry in self.entries() {
+                if let Entry::Delta(delta) = entry {
+                    snapshot.apply(delta, &mut Changes::default());
+                }
+            }
+            Finder::new(&snapshot).one(&parsed).ok()?.bounds
+        })?;
+        self.move_to(bounds.x + bounds.width / 2, bounds.y + bounds.height / 2)
+    }
+
+    pub fn click(&self, target: &str) -> Result<()> {
+        self.point_at(target)?;
+        self.click_here()
+    }
+
+    pub fn click_here(&self) -> Result<()> {
+        self.gesture(&["click", "1"])?;
+        self.until_settled()
+    }
+
+    pub fn press(&self, key: &str) -> Result<()> {
+        self.gesture(&["key", key])?;
+        self.until_settled()
+    }
+
+    /// Clicks a field and types over what it holds.
+    pub fn fill(&self, target: &str, text: &str) -> Result<()> {
+        self.point_at(target)?;
+        self.gesture(&["click", "1"])?;
+        self.xdotool(&["key", "ctrl+a"])?;
+        self.gesture(&["type", "--", text])
+    }
+
+    /// Opens a drop-down list, and picks the option that starts with these letters.
+    pub fn select(&self, target: &str, letters: &str) -> Result<()> {
+        self.point_at(target)?;
+        let windows = || self.desktop.xdotool(&["search", "--onlyvisible", "--name", ".*"]).ok();
+        let closed = windows();
+        self.xdotool(&["click", "1"])?;
+        self.wait("the list to open", || (windows() != closed).then_some(()))?;
+        self.xdotool(&["type", "--", letters])?;
+        self.press("Return")
+    }
+
+    /// Ends the recording as Ctrl-C does.
+    pub fn finish(self) -> Result<ExitStatus> {
+        self.end_with(Some(Signal::INT))
+    }
+
+    /// Sends the recorder a signal, if any, and waits for it to exit.
+    pub fn end_with(mut self, signal: Option<Signal>) -> Result<ExitStatus> {
+        if let Some(signal) = signal {
+            kill_process(Pid::from_child(&self.recorder), signal)?;
+        }
+        wait_for("the recorder to exit", || self.recorder.try_wait().ok().flatten())
+    }
+}
+
+impl Drop for Hand<'_> {
+    fn drop(&mut self) {
+        if matches!(self.recorder.try_wait(), Ok(None)) {
+            let _ = kill_process(Pid::from_child(&self.recorder), Signal::TERM);
+            let _ = self.recorder.wait();
+        }
+    }
+}
