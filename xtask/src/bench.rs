@@ -89,4 +89,3 @@ pub fn run(options: &Options) -> Result<()> {
     }
     Ok(())
 }
-

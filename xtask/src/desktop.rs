@@ -17,10 +17,24 @@ pub struct Desktop {
 impl Desktop {
     pub fn start() -> Result<Self> {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1400x1000x24"]);
-        let mut server = xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().with_context(|| command::cannot_start(&xvfb))?;
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            "1400x1000x24",
+        ]);
+        let mut server = xvfb
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .with_context(|| command::cannot_start(&xvfb))?;
         let mut number = String::new();
-        BufReader::new(server.stdout.take().context("Xvfb has no output")?).read_line(&mut number)?;
+        BufReader::new(server.stdout.take().context("Xvfb has no output")?)
+            .read_line(&mut number)?;
         let mut desktop = Self { display: format!(":{}", number.trim()), processes: vec![server] };
         ensure!(!number.is_empty(), "Xvfb did not start");
 
@@ -34,7 +48,10 @@ impl Desktop {
     /// A command whose windows open on this desktop.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("LC_ALL", "C.UTF-8");
+        command
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("LC_ALL", "C.UTF-8");
         command
     }
 

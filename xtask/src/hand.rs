@@ -47,19 +47,42 @@ impl<'a> Hand<'a> {
     pub const TERMINAL: &'static str = "terminal.txt";
 
     /// Starts `leet`, a command on that desktop, recording `script` in `folder`.
-    pub fn record(desktop: &'a Desktop, mut leet: Command, folder: &Path, address: &str, script: &str) -> Result<Self> {
+    pub fn record(
+        desktop: &'a Desktop,
+        mut leet: Command,
+        folder: &Path,
+        address: &str,
+        script: &str,
+    ) -> Result<Self> {
         let terminal = File::create(folder.join(Self::TERMINAL))?;
         leet.args(["record", address, "-o", script, "--out", Self::RUN]).current_dir(folder);
         let recorder = leet.stdout(terminal.try_clone()?).stderr(terminal).spawn()?;
-        let mut hand = Self { desktop, recorder, folder: folder.to_owned(), script: folder.join(script), origin: (0, 0), scrolled: 0 };
+        let mut hand = Self {
+            desktop,
+            recorder,
+            folder: folder.to_owned(),
+            script: folder.join(script),
+            origin: (0, 0),
+            scrolled: 0,
+        };
         hand.until_settled()?;
 
-        let page = leet_script::parse(&hand.script()).ok().context("the script does not parse")?.environment().viewport;
+        let page = leet_script::parse(&hand.script())
+            .ok()
+            .context("the script does not parse")?
+            .environment()
+            .viewport;
         let window = desktop.xdotool(&["getactivewindow", "getwindowgeometry", "--shell"])?;
-        let read = |key: &str| window.lines().find_map(|line| line.strip_prefix(key)?.parse::<i32>().ok()).context("no window");
+        let read = |key: &str| {
+            window
+                .lines()
+                .find_map(|line| line.strip_prefix(key)?.parse::<i32>().ok())
+                .context("no window")
+        };
         // The window's own frame is as wide below the page as beside it.
         let border = (read("WIDTH=")? - page.width as i32) / 2;
-        hand.origin = (read("X=")? + border, read("Y=")? + read("HEIGHT=")? - page.height as i32 - border);
+        hand.origin =
+            (read("X=")? + border, read("Y=")? + read("HEIGHT=")? - page.height as i32 - border);
         Ok(hand)
     }
 
@@ -102,7 +125,9 @@ impl<'a> Hand<'a> {
     pub fn gesture(&self, arguments: &[&str]) -> Result<()> {
         let before = self.script();
         self.xdotool(arguments)?;
-        self.wait(&format!("{arguments:?} to be recorded"), || (self.script() != before).then_some(()))
+        self.wait(&format!("{arguments:?} to be recorded"), || {
+            (self.script() != before).then_some(())
+        })
     }
 
     /// Moves the pointer to a point of the page.

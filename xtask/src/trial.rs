@@ -42,11 +42,18 @@ pub fn run(options: &Options) -> Result<()> {
         replay.args(["run", SCRIPT, "--reset", &app.reset_command()]).current_dir(&folder);
         let output = replay.env(Django::PASSWORD_VARIABLE, &password).output()?;
         let same_data = app.dump()? == recorded;
-        println!("replay {number}: {}, {} data", output.status, if same_data { "the same" } else { "OTHER" });
+        println!(
+            "replay {number}: {}, {} data",
+            output.status,
+            if same_data { "the same" } else { "OTHER" }
+        );
         eprint!("{}", String::from_utf8_lossy(&output.stderr));
         alike += u32::from(output.status.success() && same_data);
     }
-    println!("{alike} of {} replays passed and left the database as the recording did", options.replays);
+    println!(
+        "{alike} of {} replays passed and left the database as the recording did",
+        options.replays
+    );
     ensure!(alike == options.replays, "the recording does not replay reliably");
     Ok(())
 }
@@ -54,7 +61,13 @@ pub fn run(options: &Options) -> Result<()> {
 /// Records a librarian's session as [`SCRIPT`] in `folder`: log in, search, filter, add, edit, delete.
 pub fn record(leet: &Path, app: &Django, password: &str, folder: &Path) -> Result<()> {
     let desktop = Desktop::start()?;
-    let hand = Hand::record(&desktop, desktop.command(leet), folder, &format!("{}/admin/", app.url()), SCRIPT)?;
+    let hand = Hand::record(
+        &desktop,
+        desktop.command(leet),
+        folder,
+        &format!("{}/admin/", app.url()),
+        SCRIPT,
+    )?;
     hand.fill(r#"textbox "Username:""#, Django::USER)?;
     hand.fill(r#"textbox "Password:""#, password)?;
     hand.click(r#"button "Log in""#)?;

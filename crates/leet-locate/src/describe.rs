@@ -74,8 +74,9 @@ impl<'a> Finder<'a> {
         }
         let own = label(widget);
         let title = *item_texts(item).first()?;
-        let is_title =
-            (own == title || title.len() > 2 && own.contains(title) && widget.role != Role::Cell) || title_holder(item, title).is_some_and(|at| at.is_within(widget));
+        let is_title = (own == title
+            || title.len() > 2 && own.contains(title) && widget.role != Role::Cell)
+            || title_holder(item, title).is_some_and(|at| at.is_within(widget));
         // A menu's entries are list items too, and their submenus are no data.
         let in_menu = item.ancestors().any(|outer| {
             matches!(outer.role, Role::Navigation | Role::Menu | Role::MenuBar | Role::TabList)
@@ -115,7 +116,7 @@ impl<'a> Finder<'a> {
         let mut tries =
             forms.flat_map(|form| [scope.clone(), None].map(|scope| form.clone().within(scope)));
         let placed = tries.find_map(|target| {
-            let matches = self.all(&target).ok()?;
+            let matches = self.ranked(&target).ok()?;
             let position = self.position_in(&matches, widget)? + 1;
             // Before a value, a role with nothing after it would take that value for its name.
             let needless = matches.len() == 1 && (target.scope.is_some() || !widget.is_control());
@@ -168,9 +169,13 @@ fn forms(widget: Widget<'_>) -> Vec<Target> {
     let link =
         widget.data().attribute(attribute::LINK).filter(|link| !link.contains(char::is_numeric));
     let tooltip = widget.data().attribute(attribute::TOOLTIP);
- let attributes = [(attribute::TOOLTIP, tooltip), (attribute::FIELD, stable(attribute::FIELD)), (attribute::LINK, link)]
-        .into_iter()
-        .chain(classes.rev().map(|class| (attribute::CLASS, Some(class))));
+    let attributes = [
+        (attribute::TOOLTIP, tooltip),
+        (attribute::FIELD, stable(attribute::FIELD)),
+        (attribute::LINK, link),
+    ]
+    .into_iter()
+    .chain(classes.rev().map(|class| (attribute::CLASS, Some(class))));
     forms.extend(attributes.filter_map(|(key, value)| {
         Some(Target { attribute: Some((key.to_owned(), value?.to_owned())), ..base.clone() })
     }));
@@ -247,7 +252,7 @@ fn card_texts(widget: Widget<'_>) -> Vec<&str> {
 }
 
 fn is_prose(holder: Widget<'_>) -> bool {
-    !holder.lineage().take(near::FARTHEST).any(|outer| outer.role.is_control())
+    !holder.lineage().take(near::FARTHEST).any(|outer| outer.role.is_control() && outer.role != Role::Link)
 }
 
 /// Short texts around a widget: those of its smallest container first, and there the closest first.
@@ -259,6 +264,13 @@ fn neighbour_texts(widget: Widget<'_>) -> Vec<&str> {
             let fits = |run: &&str| run.len() <= LONGEST_NAME && run.contains(char::is_alphabetic);
             match run.map(str::trim).filter(fits) {
                 None if run.is_none() && holder == widget => passed += 1,
+                // Text on the far side of another field belongs to that one.
+                None if run.is_none() && widget.role.is_field() && holder.role.is_field() => match passed {
+                    0 => before.clear(),
+                    2 => passed += 1,
+                    _ => {}
+                },
+                Some(_) if !is_prose(holder) => {}
                 Some(run) if passed == 0 => before.push(run),
                 Some(run) if passed == 2 => after.push(run),
                 _ => {}

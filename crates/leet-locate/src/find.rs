@@ -57,6 +57,10 @@ fn is_rendered(widget: &Widget<'_>) -> bool {
     widget.is(States::RENDERED)
 }
 
+fn is_live(widget: &Widget<'_>) -> bool {
+    !widget.states.intersects(States::INERT | States::UNEXPOSED)
+}
+
 impl<'a> Finder<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         Self {
@@ -85,11 +89,20 @@ impl<'a> Finder<'a> {
     }
 
     /// Every match, in reading order. It is a miss only if a scope names no single widget.
+    ///
+    /// What lies behind a modal dialog, or is a decorative copy, yields to matches that are live.
     pub fn all(&self, target: &Target) -> Matches<'a> {
-        if let Some(position) = target.position {
-            let matches = self.all(&Target { position: None, ..target.clone() })?;
-            return Ok(matches.get(position - 1).copied().into_iter().collect());
-        }
+        let matches = self.ranked(&Target { position: None, ..target.clone() })?;
+        let live = matches.partition_point(is_live);
+        Ok(match target.position {
+            Some(position) => matches.get(position - 1).copied().into_iter().collect(),
+            None if live == 0 || live == matches.len() => matches,
+            None => matches[..live].into(),
+        })
+    }
+
+    /// The matches of a target with no position, as positions count them: the live ones first.
+    pub(crate) fn ranked(&self, target: &Target) -> Matches<'a> {
         let key = target.to_string();
         if let Some(known) = self.found.borrow().get(&key) {
             return known.clone();
@@ -110,7 +123,7 @@ impl<'a> Finder<'a> {
         };
         let mut matches = match &target.near {
             Some(text) => {
-                let others = self.all(&Target { near: None, ..target.clone() })?;
+                let others = self.ranked(&Target { near: None, ..target.clone() })?;
                 let is_match = |widget: Widget<'a>| self.position_in(&others, widget).is_some();
                 let holders = self.run_holders(text, scope);
                 holders.into_iter().flat_map(|at| near::beside(at, text, &is_match)).collect()
@@ -121,11 +134,6 @@ impl<'a> Finder<'a> {
         if matches.len() > 1 {
             matches.sort_by_cached_key(|widget| self.rank(*widget));
             matches.dedup();
-            // What lies behind a modal dialog, or is a decorative copy, yields to what is live.
-            let is_live = |w: &Widget<'_>| !w.states.intersects(States::INERT | States::UNEXPOSED);
-            if matches.iter().any(is_live) {
-                matches.retain(is_live);
-            }
         }
         Ok(matches)
     }
@@ -232,13 +240,13 @@ impl<'a> Finder<'a> {
         found
     }
 
-    fn rank(&self, widget: Widget<'a>) -> Option<usize> {
+    fn rank(&self, widget: Widget<'a>) -> (bool, Option<usize>) {
         let order =
             self.order.get_or_init(|| self.snapshot.widgets().map(|w| w.handle).zip(0..).collect());
-        order.get(&widget.handle).copied()
+        (!is_live(&widget), order.get(&widget.handle).copied())
     }
 
-    /// Where a widget stands among matches that [`Self::all`] gave, from 0.
+    /// Where a widget stands among matches that [`Self::ranked`] gave, from 0.
     pub(crate) fn position_in(&self, matches: &[Widget<'a>], widget: Widget<'a>) -> Option<usize> {
         if let [only] = matches {
             return (*only == widget).then_some(0);

@@ -43,8 +43,8 @@ pub struct Finding {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct WidgetSummary {
     pub role: String,
-    /// Empty if the widget has none, and null if it could not be read.
-    pub name: Option<String>,
+    /// Empty if the widget has none. Where the platform withholds the name, the widget's text.
+    pub name: String,
     pub id: Option<String>,
     /// How a script would name the widget.
     pub target: String,

@@ -101,6 +101,8 @@ pub mod attribute {
     /// The name under which a form sends the field.
     pub const FIELD: &str = "field";
     pub const LINK: &str = "link";
+    /// The role that the app asked for, which the platform may have overruled.
+    pub const ROLE: &str = "role";
     /// Of an image: where it comes from.
     pub const SOURCE: &str = "source";
     pub const TAG: &str = "tag";

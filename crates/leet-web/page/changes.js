@@ -4,7 +4,8 @@ import { listenAgain, onTrusted, send, targetOf } from "./channel.js";
 import { fieldState, rememberSecret } from "./fields.js";
 import { Mirror } from "./mirror.js";
 import { focusedElement, lineage } from "./nodes.js";
-import { forgetStyleSheets, rulesOf } from "./reveal.js";
+import { forgetStyleSheets } from "./reveal.js";
+import { SheetWatcher } from "./sheets.js";
 
 /** @import { MirrorNode } from "./nodes.js" */
 
@@ -23,8 +24,9 @@ const watchedRoots = new WeakSet();
 const mutationListeners = [];
 /** @type {Element | undefined} */
 let hovered;
-let last = { hover: lineage(null), focus: lineage(null), styling: "", identity: "" };
+let last = { hover: lineage(null), focus: lineage(null), size: "", identity: "" };
 
+const sheets = new SheetWatcher();
 const observer = new MutationObserver(notice);
 const WATCHED = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
 
@@ -149,11 +151,10 @@ function markAttributes(mirror) {
 
 /** What changes with no mutation: hover, focus, style sheets, the viewport, the address. @param {Mirror} mirror */
 function markPageState(mirror) {
-  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
   const state = {
     hover: lineage(hovered),
     focus: lineage(focusedElement()),
-    styling: `${innerWidth} ${innerHeight} ${sheets.map((sheet) => sheet.disabled || rulesOf(sheet).length)}`,
+    size: `${innerWidth} ${innerHeight}`,
     identity: `${location.href} ${document.title}`,
   };
   for (const [before, after] of [
@@ -166,9 +167,13 @@ function markPageState(mirror) {
     for (const element of after) if (!before.includes(element)) differing.add(element);
     for (const element of differing) markNearby(mirror, mirror.nodes.get(element));
   }
-  if (state.styling !== last.styling) {
+  if (sheets.rulesChanged() || state.size !== last.size) {
     forgetStyleSheets();
     mirror.markSubtree(mirror.root);
+  }
+  for (const element of sheets.restyled()) {
+    const node = mirror.nodes.get(element);
+    if (node) mirror.markSubtree(node);
   }
   if (state.identity !== last.identity) mirror.markFacts(mirror.root);
   last = state;

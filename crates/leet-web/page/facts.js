@@ -1,7 +1,7 @@
 // Reads one element. Roles and names are the browser's own answers.
 
 import { fieldState, isDateField, isEditingHost, isSecret, isTextField, textIn } from "./fields.js";
-import { serialOf } from "./nodes.js";
+import { lineage, serialOf } from "./nodes.js";
 
 /** @import { MirrorNode } from "./nodes.js" */
 /** @typedef {{ focus: Element | null, modal: Element | undefined, secrets: Set<MirrorNode> }} Page */
@@ -40,15 +40,18 @@ const ARIA_STATES = {
 export function readFacts(node, page) {
   const { element, parent } = node;
   const rendered = readStyle(node);
+  const ownRole = element.computedRole;
   /** @type {Facts} */
   const facts = {
-    role: roleOf(node),
+    role: roleOf(node, ownRole),
     states: 0,
     patterns: 0,
     attributes: { tag: element.localName },
   };
   const outer = parent ? parent.facts.states : page.modal ? STATE.INERT : 0;
   facts.states = outer & (element === page.modal ? STATE.UNEXPOSED : STATE.UNEXPOSED | STATE.INERT);
+  // A modal dialog takes input even within something inert, yet the browser does not expose it.
+  if (element === page.modal && lineage(element).some((outer) => outer.hasAttribute("inert"))) facts.states |= STATE.UNEXPOSED;
   facts.patterns = SETTINGS.controls[facts.role] ?? 0;
   if (rendered) facts.states |= STATE.RENDERED;
   if (node.display === "inline" || node.display === "contents") facts.states |= STATE.INLINE;
@@ -70,7 +73,8 @@ export function readFacts(node, page) {
   else readDocument(facts);
   if (operable && facts.name === "") readTooltip(element, facts);
   const inherited = facts.states & (STATE.UNEXPOSED | STATE.INERT);
-  node.context = `${facts.role} ${inherited} ${node.disabled} ${node.boxless} ${node.cursor}`;
+  const casing = node.boxless || element.childElementCount === 0 ? "" : node.style.textTransform;
+  node.context = `${ownRole} ${inherited} ${node.disabled} ${node.boxless} ${node.cursor} ${casing}`;
   node.facts = facts;
 }
 
@@ -93,10 +97,9 @@ function readStyle(node) {
   return !node.boxless && node.visibility === "visible";
 }
 
-/** @param {MirrorNode} node */
-function roleOf({ element, parent }) {
+/** @param {MirrorNode} node @param {string | null} role what the browser says */
+function roleOf({ element, parent }, role) {
   if (!parent) return "document";
-  const role = element.computedRole;
   if (role === "image" && element.getAttribute("alt") === "" && !element.computedName)
     return "generic";
   if (role) return role.replace(/^doc-(backlink|biblioref|glossref|noteref)$/, "link");
@@ -136,8 +139,9 @@ function readAttributes(node, facts) {
       case "name":
         attributes.field = value;
         break;
+      case "role":
       case "type":
-        attributes.type = value;
+        attributes[name] = value;
         break;
       case "href":
       case "src":
@@ -230,11 +234,14 @@ function nameOf({ element }, facts, page) {
     // The browser keeps the names of what it withholds from assistive tools to itself.
     const withheld =
       facts.states & (STATE.UNEXPOSED | STATE.INERT) || !(facts.states & STATE.RENDERED);
-    return withheld ? undefined : "";
+    const skipped = facts.patterns !== 0 && !element.checkVisibility({ contentVisibilityAuto: true }) && element.checkVisibility();
+    if (!withheld && !skipped) return "";
+    name = element.getAttribute("aria-label") ?? "";
+    if (!name || !(facts.states & STATE.RENDERED)) return undefined;
   }
-  // A cell or label is named after the fields in it, values and all.
+  // A cell or label is named after the fields in it, with their values unless masked.
   for (const secret of page.secrets) {
-    const value = textIn(secret.element);
+    const value = secret.element.matches("[type=password]") ? "" : textIn(secret.element);
     if (value && secret.element !== element && element.contains(secret.element))
       name = name.replaceAll(value, "");
   }

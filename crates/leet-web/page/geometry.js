@@ -9,7 +9,9 @@ import { isRevealedByStyle } from "./reveal.js";
 
 /** How far apart slides may stand, in slides. */
 const SLIDE_SPACING = 1.5;
-const SIZE_TOLERANCE = 2;
+/** How many slides from the one in view a slide may be. It bounds the cost of a long list. */
+const SLIDES_APART = 50;
+const TOLERANCE = 2;
 const DESCENDANTS_MEASURED = 30;
 
 /** Measures one moment's layout, reading each container once. */
@@ -183,25 +185,30 @@ function outOfView(node, container, shown, axis) {
  * @param {MirrorNode} node @param {MirrorNode} track @param {Extent} shown @param {number} axis
  */
 function isSlide(node, track, shown, axis) {
-  /** @param {MirrorNode} each @returns {Extent} */
-  const extent = (each) => {
-    const rect = each.element.getBoundingClientRect();
-    return axis === 0 ? [rect.left, rect.right] : [rect.top, rect.bottom];
-  };
-  const [start, end] = extent(node);
-  if (end <= start || overlaps([start, end], shown)) return false;
+  const own = extents(node);
+  const [start, end] = own[axis];
+  if (end <= start || overlaps(own[axis], shown)) return false;
+  const place = track.children.indexOf(node);
+  const siblings = track.children
+    .slice(Math.max(place - SLIDES_APART, 0), place + SLIDES_APART)
+    .filter((each) => !each.boxless && each.element.localName === node.element.localName)
+    .map(extents);
+  const inView = (/** @type {Extent[]} */ other) => overlaps(other[axis], shown);
+  if (track.style.transform !== "none" && inFlow(node)) return siblings.some(inView);
+  const across = 1 - axis;
+  const inLine = siblings.filter(
+    (other) =>
+      Math.abs(other[axis][1] - other[axis][0] - (end - start)) <= TOLERANCE &&
+      Math.abs(other[across][0] - own[across][0]) <= TOLERANCE,
+  );
   const distance = Math.max(shown[0] - end, start - shown[1]);
-  const inLine = distance <= (end - start) * track.children.length * SLIDE_SPACING;
-  const pans = track.style.transform !== "none" && !overlaps(extent(node), shown) && inFlow(node);
-  if (!inLine && !pans) return false;
-  return track.children.some((sibling) => {
-    if (sibling.boxless || sibling.element.localName !== node.element.localName) return false;
-    const other = extent(sibling);
-    return (
-      overlaps(other, shown) &&
-      (pans || Math.abs(other[1] - other[0] - (end - start)) <= SIZE_TOLERANCE)
-    );
-  });
+  return inLine.some(inView) && distance <= (end - start) * inLine.length * SLIDE_SPACING;
+}
+
+/** @param {MirrorNode} node @returns {Extent[]} */
+function extents({ element }) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return [[left, right], [top, bottom]];
 }
 
 /** Placed by its track or by a transform, and not pushed aside by an offset. @param {MirrorNode} node */

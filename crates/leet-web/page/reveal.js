@@ -1,5 +1,7 @@
 // Whether the page's style brings an element into view on focus or hover, as it does a skip link.
 
+import { isSelector, styleRules } from "./sheets.js";
+
 const ON_DEMAND = /:(focus-within|focus-visible|focus|hover)(?![\w-])/g;
 const UNTIL_DEMANDED = /:not\(\s*:(focus-within|focus-visible|focus|hover)\b[^)]*\)/g;
 const PLACES =
@@ -24,42 +26,13 @@ export function isRevealedByStyle(element) {
   if (!(root instanceof Document || root instanceof ShadowRoot)) return false;
   let selectors = selectorsByRoot.get(root);
   if (!selectors) {
-    const sheets = [...root.styleSheets, ...root.adoptedStyleSheets];
-    selectors = sheets.flatMap((sheet) => revealingSelectors(rulesOf(sheet), ""));
+    selectors = styleRules(root).flatMap(({ selector, style }) => {
+      const always = selector.replace(UNTIL_DEMANDED, ":is(*)").replace(ON_DEMAND, ":is(*)");
+      return always !== selector && moves(style) && isSelector(always) ? [always] : [];
+    });
     selectorsByRoot.set(root, selectors);
   }
-  return selectors.some((selector) => {
-    try {
-      return element.closest(selector) !== null;
-    } catch {
-      // Taking a pseudo-class out can leave a selector that is none.
-      return false;
-    }
-  });
-}
-
-/** @param {CSSStyleSheet | null} sheet */
-export function rulesOf(sheet) {
-  try {
-    return sheet?.cssRules ?? [];
-  } catch {
-    // A sheet from another origin cannot be read.
-    return [];
-  }
-}
-
-/** @param {Iterable<CSSRule>} rules @param {string} outer the selector that `&` stands for @returns {string[]} */
-function revealingSelectors(rules, outer) {
-  return [...rules].flatMap((rule) => {
-    if (rule instanceof CSSImportRule) return revealingSelectors(rulesOf(rule.styleSheet), outer);
-    if (!(rule instanceof CSSStyleRule)) {
-      return rule instanceof CSSGroupingRule ? revealingSelectors(rule.cssRules, outer) : [];
-    }
-    const selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
-    const nested = revealingSelectors(rule.cssRules, selector);
-    const always = selector.replace(UNTIL_DEMANDED, ":is(*)").replace(ON_DEMAND, ":is(*)");
-    return always !== selector && moves(rule.style) ? [always, ...nested] : nested;
-  });
+  return selectors.some((selector) => element.closest(selector));
 }
 
 /** @param {CSSStyleDeclaration} style */

@@ -258,7 +258,7 @@ impl WebDriver {
         })
     }
 
-    /// Calls a function in the page. `None` means that the document went away first.
+    /// Calls a function in the page. `None` means that the document went away first, or cannot answer.
     pub(crate) fn ask<T: DeserializeOwned>(
         &mut self,
         function: &str,
@@ -266,7 +266,9 @@ impl WebDriver {
     ) -> Result<Option<T>, DriverError> {
         self.wait(|driver| driver.context.is_some())?;
         let call = self.request("Runtime.callFunctionOn", self.page_call(function, arguments));
-        let Some(evaluated) = self.reply(call)?.read::<Evaluated>() else { return Ok(None) };
+        // A page with a dialog open answers nothing, and the recorder has that dialog to report.
+        self.wait(|driver| driver.dialog_is_open || driver.replies.get(&call).is_none_or(Option::is_some))?;
+        let Some(evaluated) = self.replies.remove(&call).flatten().and_then(|reply| reply.read::<Evaluated>()) else { return Ok(None) };
         let failure = |cause: String| {
             DriverError::failed(format!("LEET's code in the page failed in `{function}`: {cause}"))
         };

@@ -116,7 +116,7 @@ impl WebDriver {
                 self.history.explain();
             }
             "frameStartedNavigating" => {
-                self.navigation.started(&event.url);
+                self.navigation.started(&event.url, &event.navigation_type);
                 if self.is_recording() {
                     self.history.started(event.navigation_type, event.url, self.stream.len());
                 }
@@ -127,7 +127,7 @@ impl WebDriver {
                 self.network.keep_only(&event.frame.loader_id);
                 self.fault = self
                     .navigation
-                    .committed(event.frame.unreachable_url)
+                    .committed(event.frame.unreachable_url, event.r#type == "BackForwardCacheRestore")
                     .filter(|_| !self.is_recording());
                 // A page that leaves on a press never sees the button come up.
                 self.hand_did(Input::Release { at: None });

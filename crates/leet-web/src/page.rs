@@ -15,11 +15,12 @@ pub const WORLD: &str = "leet";
 pub const BINDING: &str = "leetSend";
 
 /// Each after those that it imports.
-const MODULES: [(&str, &str); 12] = [
+const MODULES: [(&str, &str); 13] = [
     ("channel", include_str!("../page/channel.js")),
     ("nodes", include_str!("../page/nodes.js")),
     ("fields", include_str!("../page/fields.js")),
     ("facts", include_str!("../page/facts.js")),
+    ("sheets", include_str!("../page/sheets.js")),
     ("reveal", include_str!("../page/reveal.js")),
     ("geometry", include_str!("../page/geometry.js")),
     ("mirror", include_str!("../page/mirror.js")),

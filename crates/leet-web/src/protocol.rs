@@ -28,6 +28,7 @@ pub struct FrameEvent {
     pub url: String,
     pub navigation_type: String,
     pub disposition: String,
+    pub r#type: String,
 }
 
 #[derive(Default, Deserialize)]

@@ -10,6 +10,7 @@ use crate::driver::TICK;
 
 /// A navigation that the page asks for may never start, as for a `mailto:` link.
 const LONGEST_REQUEST_TO_START: Duration = Duration::from_millis(500);
+const LONGEST_RESTORE: Duration = Duration::from_secs(3);
 
 /// Where the main frame stands in going from one document to the next.
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub struct Navigation {
     phase: Phase,
     /// Grows with every change of phase.
     activity: u64,
+    /// Whether the last navigation to start went through the history.
+    traverses: bool,
     pub has_shown_app: bool,
     /// The origin of the address that was last opened.
     pub origin: Option<url::Origin>,
@@ -28,7 +31,8 @@ pub struct Navigation {
 enum Phase {
     #[default]
     Idle,
-    Requested(Instant),
+    /// More is to come, unless this moment passes first.
+    Expected(Instant),
     Started {
         since: Instant,
         address: String,
@@ -44,18 +48,19 @@ impl Navigation {
 
     pub fn requested(&mut self) {
         if !matches!(self.phase, Phase::Started { .. }) {
-            self.enter(Phase::Requested(Instant::now()));
+            self.enter(Phase::Expected(Instant::now() + LONGEST_REQUEST_TO_START));
         }
     }
 
-    pub fn started(&mut self, address: &str) {
+    pub fn started(&mut self, address: &str, kind: &str) {
+ self.traverses = kind.starts_with("history") || kind.starts_with("restore");
         self.last_failure = None;
         self.enter(Phase::Started { since: Instant::now(), address: address.to_owned() });
     }
 
     /// A new document is shown. It is an error if that is the browser's word that the app is away.
-    pub fn committed(&mut self, unreachable: Option<String>) -> Option<DriverError> {
-        self.enter(Phase::Loading);
+    pub fn committed(&mut self, unreachable: Option<String>, restored: bool) -> Option<DriverError> {
+        self.enter(if restored { Phase::Idle } else { Phase::Loading });
         self.has_shown_app = self.origin.is_some();
         let (address, cause) = (unreachable?, self.last_failure.take()?);
         let origin = url::Url::parse(&address).ok().map(|address| address.origin());
@@ -70,12 +75,18 @@ impl Navigation {
 
     /// Returns whether a navigation ended with no document.
     pub fn stopped(&mut self) -> bool {
-        let abandoned = matches!(self.phase, Phase::Started { .. });
-        // The old document may finish loading after it has asked for the next.
-        if !matches!(self.phase, Phase::Requested(_)) {
-            self.enter(Phase::Idle);
+        match self.phase {
+            // The old document may finish loading after it has asked for the next.
+            Phase::Expected(_) => {}
+            // A page from the back/forward cache stops loading first, and is shown afterwards.
+            Phase::Started { .. } if self.traverses => self.enter(Phase::Expected(Instant::now() + LONGEST_RESTORE)),
+            Phase::Started { .. } => {
+                self.enter(Phase::Idle);
+                return true;
+            }
+            Phase::Idle | Phase::Loading => self.enter(Phase::Idle),
         }
-        abandoned
+        false
     }
 
     pub fn awaiting_server(&self) -> Option<(Instant, &str)> {
@@ -88,7 +99,7 @@ impl Navigation {
     fn is_idle(&self) -> bool {
         match self.phase {
             Phase::Idle => true,
-            Phase::Requested(since) => since.elapsed() > LONGEST_REQUEST_TO_START,
+            Phase::Expected(until) => Instant::now() > until,
             Phase::Started { .. } | Phase::Loading => false,
         }
     }

@@ -1,7 +1,7 @@
 //! Times LEET from outside, through its command line.
 
-use std::path::PathBuf;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};

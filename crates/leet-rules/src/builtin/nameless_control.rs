@@ -31,10 +31,18 @@ impl WidgetRule for NamelessControl {
         {
             return Verdict::Pass;
         }
+        // What cannot be focused may give up its role.
+        if matches!(widget.attribute(attribute::ROLE), Some("none" | "presentation")) && !widget.is(States::ENABLED) {
+            return Verdict::Pass;
+        }
         match widget.name.as_deref() {
             None => UNKNOWN_NAME,
             // The standard names a control after a tooltip within it, though Chromium does not.
-            Some("") if !widget.role.is_field() && widget.attribute(attribute::TOOLTIP).is_some() => Verdict::Pass,
+            Some("")
+                if !widget.role.is_field() && widget.attribute(attribute::TOOLTIP).is_some() =>
+            {
+                Verdict::Pass
+            }
             Some("") => Verdict::fail("has no name"),
             Some(_) if widget.is(States::DEFAULT_NAME) => {
                 Verdict::fail("has no name but the browser's default")

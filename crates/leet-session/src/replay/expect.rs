@@ -61,7 +61,11 @@ impl Replay<'_, '_> {
     fn has(&self, widget: Widget<'_>, target: &Target, property: &Property) -> Result<(), Setback> {
         let (word, wanted) = match property {
             Property::Text(wanted) => {
-                return self.compare(&format!("the text of {target}"), Some(&widget.text()), wanted);
+                return self.compare(
+                    &format!("the text of {target}"),
+                    Some(&widget.text()),
+                    wanted,
+                );
             }
             Property::Value(_) if widget.is(States::SECRET) => {
                 return Err(Setback::broken(

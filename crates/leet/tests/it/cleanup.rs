@@ -40,7 +40,8 @@ fn an_interrupted_replay_exits_130_with_its_results_so_far() -> Result<()> {
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
         let bench = Bench::new();
         bench.write(SCRIPT, "open \"/first.html\"\nexpect title \"Never\"");
-        let mut command = bench.command(&["run", SCRIPT, "--timeout", "1h", "--json", "results.json"]);
+        let mut command =
+            bench.command(&["run", SCRIPT, "--timeout", "1h", "--json", "results.json"]);
         let replay = command.stdout(std::process::Stdio::piped()).spawn()?;
         wait_for("the page", || bench.site.has_effects().then_some(()))?;
         kill_process(Pid::from_child(&replay), signal)?;

@@ -9,7 +9,15 @@ use crate::support::{Bench, SCRIPT};
 fn the_demo_finds_each_seeded_bug_and_nothing_else() {
     let ran = Bench::new().leet(&["demo", "--json", "results.json"]);
     let rules: Vec<_> = ran.exits(0).found("/rule").into_iter().map(|(rule, _)| rule).collect();
-    let seeded = ["console-error", "failed-request", "nameless-control", "offscreen-enabled", "server-error", "uncaught-exception", "zero-size-enabled"];
+    let seeded = [
+        "console-error",
+        "failed-request",
+        "nameless-control",
+        "offscreen-enabled",
+        "server-error",
+        "uncaught-exception",
+        "zero-size-enabled",
+    ];
     assert_eq!(rules, seeded);
 }
 
@@ -23,7 +31,13 @@ fn every_target_that_inspect_shows_names_one_widget() {
     let bench = Bench::new();
     for page in ["shop.html", "names.html", "shifting.html?3"] {
         let ran = bench.leet(&["inspect", &format!("{}/{page}", bench.site.address)]);
-        let expectations: Vec<_> = ran.exits(0).said.lines().skip(3).map(|line| format!("expect {}", line.trim())).collect();
+        let expectations: Vec<_> = ran
+            .exits(0)
+            .said
+            .lines()
+            .skip(3)
+            .map(|line| format!("expect {}", line.trim()))
+            .collect();
         assert!(expectations.len() > 10, "{}", ran.said);
         bench.run(&format!("open \"/{page}\"\n{}", expectations.join("\n")), &[]).exits(0);
     }
@@ -32,9 +46,15 @@ fn every_target_that_inspect_shows_names_one_widget() {
 #[test]
 fn inspect_shows_the_page_just_before_a_line() {
     let bench = Bench::new();
-    bench.write(SCRIPT, "open \"/shop.html\"\nclick button \"Delete\" in row \"Bob\"\nclick button \"Delete\"");
+    bench.write(
+        SCRIPT,
+        "open \"/shop.html\"\nclick button \"Delete\" in row \"Bob\"\nclick button \"Delete\"",
+    );
     let ran = bench.leet(&["inspect", "test.leet:4"]);
-    ran.exits(0).says(&[r#"button "Delete" in row "Alice""#, r#"textbox "City"  # value "Oslo", required"#]);
+    ran.exits(0).says(&[
+        r#"button "Delete" in row "Alice""#,
+        r#"textbox "City"  # value "Oslo", required"#,
+    ]);
     assert!(!ran.said.contains("Bob"));
 }
 
@@ -46,9 +66,15 @@ fn a_folder_runs_each_script_after_a_reset_and_exits_with_the_lowest_code() {
     bench.write("suite/b.leet", "open \"/faults.html\"\nclick button \"Throw\"");
     bench.write("suite/c.leet", "open \"/first.html\"");
     bench.write("suite/.leet/ignored.leet", "nonsense");
-    let ran = bench.leet(&["run", "suite", "--json", "results.json", "--reset", "echo reset >> resets"]);
+    let ran =
+        bench.leet(&["run", "suite", "--json", "results.json", "--reset", "echo reset >> resets"]);
     ran.exits(1).says(&["1 failed, 1 broken, 1 passed"]);
-    let outcomes: Vec<_> = ran.json["sessions"].as_array().unwrap().iter().map(|session| &session["outcome"]).collect();
+    let outcomes: Vec<_> = ran.json["sessions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|session| &session["outcome"])
+        .collect();
     assert_eq!(outcomes, ["broken", "failed", "passed"]);
     assert_eq!(bench.read("resets"), "reset\n".repeat(3));
     assert_eq!(bench.read(".leet/.gitignore"), "*\n");
@@ -57,8 +83,12 @@ fn a_folder_runs_each_script_after_a_reset_and_exits_with_the_lowest_code() {
 #[test]
 fn the_saved_run_gives_back_the_results_and_every_snapshot() {
     let bench = Bench::new();
-    let ran = bench.run("open \"/recurring.html\"\nopen \"/first.html\"\nclick link \"Second\"", &["--out", "saved"]);
-    let (mut results, mut snapshot, mut titles) = (Results::default(), Snapshot::default(), Vec::new());
+    let ran = bench.run(
+        "open \"/recurring.html\"\nopen \"/first.html\"\nclick link \"Second\"",
+        &["--out", "saved"],
+    );
+    let (mut results, mut snapshot, mut titles) =
+        (Results::default(), Snapshot::default(), Vec::new());
     for entry in leet_run::read(&bench.path("saved")).unwrap().map(Result::unwrap) {
         results.absorb(&entry);
         match entry {

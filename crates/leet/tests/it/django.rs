@@ -23,7 +23,8 @@ fn the_example_is_what_a_hand_records_and_its_replay_leaves_the_same_data() -> R
 
     fs::write(bench.path(SCRIPT), EXAMPLE)?;
     bench.variables.push((Django::PASSWORD_VARIABLE, PASSWORD.to_owned()));
-    let ran = bench.replay(&["--base-url", &app.url(), "--reset", &app.reset_command(), "--verify"]);
+    let ran =
+        bench.replay(&["--base-url", &app.url(), "--reset", &app.reset_command(), "--verify"]);
     assert_eq!(ran.exits(0).found("/message"), []);
     assert_eq!(app.dump()?, recorded);
     assert!(!bench.all_files().contains(PASSWORD));

@@ -17,12 +17,18 @@ fn a_typo_and_an_unknown_role_are_both_reported_before_anything_runs() {
 #[test]
 fn an_ambiguous_target_lists_its_matches() {
     let ran = Bench::new().run("open \"/shop.html\"\nclick button \"Delete\"", &[]);
-    ran.exits(3).says(&["test.leet:3:7", r#"button "Delete" in row "Alice""#, r#"button "Delete" in row "Bob""#, "help:"]);
+    ran.exits(3).says(&[
+        "test.leet:3:7",
+        r#"button "Delete" in row "Alice""#,
+        r#"button "Delete" in row "Bob""#,
+        "help:",
+    ]);
 }
 
 #[test]
 fn a_missing_variable_is_named() {
-    let ran = Bench::new().run("open \"/login.html\"\ntype textbox \"Password\" $UNSET_PASSWORD", &[]);
+    let ran =
+        Bench::new().run("open \"/login.html\"\ntype textbox \"Password\" $UNSET_PASSWORD", &[]);
     ran.exits(2).says(&["UNSET_PASSWORD is not set", "test.leet:3:25", "export UNSET_PASSWORD="]);
 }
 
@@ -33,7 +39,8 @@ fn no_browser_says_how_to_get_one() {
         (vec![("LEET_BROWSER", "/no/such/browser")], "no browser at /no/such/browser"),
         (vec![("LEET_BROWSER", "/bin/false")], "/bin/false did not start"),
     ] {
-        bench.variables = variables.into_iter().map(|(name, value)| (name, value.to_owned())).collect();
+        bench.variables =
+            variables.into_iter().map(|(name, value)| (name, value.to_owned())).collect();
         bench.run("open \"/first.html\"", &[]).exits(4).says(&[cause, "LEET_BROWSER"]);
         bench.leet(&["doctor"]).exits(4).says(&[cause]);
         bench.assert_nothing_is_left();
@@ -45,7 +52,11 @@ fn an_unreachable_app_is_not_a_finding() {
     let bench = Bench::new();
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let ran = bench.run("open \"/first.html\"", &["--base-url", &format!("http://{closed}")]);
-    ran.exits(4).says(&[&format!("cannot reach http://{closed}/first.html: connection refused"), "test.leet:2", "start the app"]);
+    ran.exits(4).says(&[
+        &format!("cannot reach http://{closed}/first.html: connection refused"),
+        "test.leet:2",
+        "start the app",
+    ]);
     assert_eq!(ran.found("/rule"), []);
     bench.assert_nothing_is_left();
 }
@@ -53,10 +64,19 @@ fn an_unreachable_app_is_not_a_finding() {
 #[test]
 fn bad_options_and_settings_are_the_users_input() {
     let bench = Bench::new();
-    bench.run("open \"/\"", &["--select", "server-eror"]).exits(2).says(&["did you mean `server-error`?"]);
+    bench
+        .run("open \"/\"", &["--select", "server-eror"])
+        .exits(2)
+        .says(&["did you mean `server-error`?"]);
     bench.replay(&["--timeout", "5"]).exits(2).says(&["such as 500ms"]);
-    bench.replay(&["--reset", "no-such-command"]).exits(2).says(&["--reset command failed", "not found"]);
-    bench.run("timezone \"Mars/Olympus\"\nopen \"/\"", &[]).exits(2).says(&["time zone \"Mars/Olympus\"", "test.leet:2"]);
+    bench
+        .replay(&["--reset", "no-such-command"])
+        .exits(2)
+        .says(&["--reset command failed", "not found"]);
+    bench
+        .run("timezone \"Mars/Olympus\"\nopen \"/\"", &[])
+        .exits(2)
+        .says(&["time zone \"Mars/Olympus\"", "test.leet:2"]);
     bench.run("", &[]).exits(2).says(&["has no steps"]);
     bench.leet(&["run", "nothing.leet"]).exits(2).says(&["no script found at nothing.leet"]);
     fs::write(bench.path(SCRIPT), b"\xff\xfea\0").unwrap();

@@ -12,7 +12,8 @@ fn the_mirror_equals_a_full_read_through_random_changes() {
     let bench = Bench::new();
     let round = "click button #change\npress \"F2\"\npress \"F2\"\npress \"F4\"\npress \"F2\"\n";
     for seed in seeds() {
-        let ran = bench.run(&format!("open \"/shifting.html?{seed}\"\n{}", round.repeat(12)), &["--verify"]);
+        let ran = bench
+            .run(&format!("open \"/shifting.html?{seed}\"\n{}", round.repeat(12)), &["--verify"]);
         assert_eq!(ran.code, 0, "seed {seed}: {}", ran.said);
         assert_eq!(ran.steps().len(), 61);
     }

@@ -8,7 +8,13 @@ use crate::support::{Bench, SCRIPT};
 
 /// Records, checks the script and what the page received, and checks that a replay gives it the same.
 #[track_caller]
-fn round_trip(bench: &Bench, page: &str, work: impl FnOnce(&Hand) -> Result<()>, script: &[&str], effects: &[&str]) {
+fn round_trip(
+    bench: &Bench,
+    page: &str,
+    work: impl FnOnce(&Hand) -> Result<()>,
+    script: &[&str],
+    effects: &[&str],
+) {
     let desktop = Desktop::start().unwrap();
     let hand = bench.record(&desktop, page);
     work(&hand).unwrap();
@@ -47,7 +53,11 @@ fn generated_ids_stay_out_of_the_script() {
             hand.click("1st button")?;
             hand.click("3rd button")
         },
-        &[r#"type textbox near "Quantity" "3""#, r#"click button with class "close""#, r#"click 2nd button "Go""#],
+        &[
+            r#"type textbox near "Quantity" "3""#,
+            r#"click button with class "close""#,
+            r#"click 2nd button "Go""#,
+        ],
         &["count=3", "close", "second"],
     );
 }
@@ -86,7 +96,12 @@ fn text_comes_before_the_enter_that_submits_it() {
             hand.until_script_ends_with(r#"press "Enter""#)?;
             hand.until_settled()
         },
-        &[r#"type textbox "Message" "one\ntwo""#, r#"press "Shift+Tab""#, r#"type textbox "City" "Oslo""#, r#"press "Enter""#],
+        &[
+            r#"type textbox "Message" "one\ntwo""#,
+            r#"press "Shift+Tab""#,
+            r#"type textbox "City" "Oslo""#,
+            r#"press "Enter""#,
+        ],
         &["city=Oslo&message=one%0D%0Atwo&day=&code=fixed"],
     );
 }
@@ -197,7 +212,13 @@ fn a_strict_security_policy_changes_nothing() {
 
 #[test]
 fn a_page_that_never_rests_is_recorded() {
-    round_trip(&Bench::new(), "restless.html", |hand| hand.click("button"), &[r#"click button "Add""#], &["added"]);
+    round_trip(
+        &Bench::new(),
+        "restless.html",
+        |hand| hand.click("button"),
+        &[r#"click button "Add""#],
+        &["added"],
+    );
 }
 
 #[test]
@@ -226,7 +247,11 @@ fn the_script_pins_size_locale_and_time_zone() {
     hand.finish().unwrap();
     let recorded = bench.site.effects();
     assert_eq!(recorded, ["1280x800 en-US Asia/Tokyo 1,234.5"]);
-    assert!(bench.read(SCRIPT).contains("viewport 1280x800\nlocale \"en-US\"\ntimezone \"Asia/Tokyo\"\n"));
+    assert!(
+        bench
+            .read(SCRIPT)
+            .contains("viewport 1280x800\nlocale \"en-US\"\ntimezone \"Asia/Tokyo\"\n")
+    );
 
     bench.variables = vec![("TZ", "America/Lima".to_owned()), ("LANGUAGE", "fr".to_owned())];
     bench.replay(&[]).exits(0);
@@ -283,9 +308,19 @@ fn a_gesture_that_has_no_step_is_reported() -> Result<()> {
     hand.until_script_ends_with("\"Sure?\"")?;
     hand.finish()?;
 
-    let gestures = ["a right click", "a click with Shift held", r#"a drag from paragraph "Menu here""#, r#"moving slider "Volume" with the pointer"#, "input inside a frame"];
-    let mut expected: Vec<_> = gestures.iter().map(|gesture| format!("# not recorded: {gesture}")).collect();
-    expected.extend([r#"click button "Ask""#, r#"# not recorded: the answer to the confirm dialog "Sure?""#].map(String::from));
+    let gestures = [
+        "a right click",
+        "a click with Shift held",
+        r#"a drag from paragraph "Menu here""#,
+        r#"moving slider "Volume" with the pointer"#,
+        "input inside a frame",
+    ];
+    let mut expected: Vec<_> =
+        gestures.iter().map(|gesture| format!("# not recorded: {gesture}")).collect();
+    expected.extend(
+        [r#"click button "Ask""#, r#"# not recorded: the answer to the confirm dialog "Sure?""#]
+            .map(String::from),
+    );
     assert_eq!(bench.recorded(), expected);
     assert!(gestures.iter().all(|gesture| bench.read(Hand::TERMINAL).contains(gesture)));
     Ok(())

@@ -110,7 +110,8 @@ fn check_clicks_only_where_the_state_differs_and_confirms_it() {
 
 #[test]
 fn a_missing_option_lists_those_on_offer() {
-    let ran = Bench::new().run("open \"/lists.html\"\nselect combobox \"Country\" \"Kanada\"", QUICK);
+    let ran =
+        Bench::new().run("open \"/lists.html\"\nselect combobox \"Country\" \"Kanada\"", QUICK);
     ran.exits(3).says(&[r#"has no option "Kanada""#, r#""Canada", "Chile""#]);
 }
 
@@ -159,14 +160,18 @@ fn a_sticky_header_is_scrolled_clear_of_and_an_overlay_is_named() {
 #[test]
 fn steps_settle_on_a_page_that_never_rests() {
     let bench = Bench::new();
-    let ran = bench.run(&format!("open \"/restless.html\"\n{}", "click button \"Add\"\n".repeat(10)), &[]);
+    let ran = bench
+        .run(&format!("open \"/restless.html\"\n{}", "click button \"Add\"\n".repeat(10)), &[]);
     assert!(ran.exits(0).steps()[1..].iter().all(|step| step["busy"].is_null()), "{}", ran.said);
     assert_eq!(bench.site.effects().len(), 10);
 }
 
 #[test]
 fn a_step_names_what_outlasted_it_and_no_later_step_waits_for_that() {
-    let ran = Bench::new().run("open \"/long-poll.html\"\nclick button \"Listen\"\nclick button \"Listen\"", &["--timeout", "2s"]);
+    let ran = Bench::new().run(
+        "open \"/long-poll.html\"\nclick button \"Listen\"\nclick button \"Listen\"",
+        &["--timeout", "2s"],
+    );
     ran.exits(0).says(&["still waiting for GET http://127.0.0.1"]);
     assert!(ran.steps()[1]["busy"][0].as_str().unwrap().ends_with("/never"));
     assert!(ran.steps()[2]["busy"].is_null());

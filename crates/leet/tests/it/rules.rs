@@ -17,7 +17,8 @@ fn unseen_controls_are_found_and_those_hidden_for_a_good_reason_are_not() {
     let page = include_str!("../pages/unseen.html");
     let ran = Bench::new().run("open \"/unseen.html\"", &["--verify"]);
     let rules = ["offscreen-enabled", "zero-size-enabled"];
-    let expected = rules.iter().flat_map(|rule| marked(page, rule).into_iter().map(|name| (*rule, name)));
+    let expected =
+        rules.iter().flat_map(|rule| marked(page, rule).into_iter().map(|name| (*rule, name)));
     assert_eq!(ran.exits(0).found("/widget/name"), expected.collect::<Vec<_>>());
 }
 
@@ -41,7 +42,10 @@ fn the_testability_pack_is_off_until_it_is_selected() {
         ("missing-name", "button #tool"),
         ("missing-name", r#"button with class "lost""#),
     ];
-    assert_eq!(bench.replay(&["--select", "testability"]).exits(0).found("/widget/target"), expected);
+    assert_eq!(
+        bench.replay(&["--select", "testability"]).exits(0).found("/widget/target"),
+        expected
+    );
 }
 
 #[test]
@@ -51,13 +55,22 @@ fn a_widget_that_fails_in_forty_states_is_one_finding() {
     assert_eq!(ran.exits(0).findings().len(), 3, "{}", ran.said);
     let lines: Vec<_> = (2..=42).collect();
     assert!(ran.findings().iter().all(|finding| finding["lines"] == json!(lines)));
-    let rule = ran.json["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == "nameless-control").unwrap();
-    assert_eq!((&rule["applied"], &rule["failed"], &rule["inconclusive"]), (&json!(41 * 5), &json!(41 * 3), &json!(0)));
+    let rule = ran.json["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|rule| rule["id"] == "nameless-control")
+        .unwrap();
+    assert_eq!(
+        (&rule["applied"], &rule["failed"], &rule["inconclusive"]),
+        (&json!(41 * 5), &json!(41 * 3), &json!(0))
+    );
 }
 
 #[test]
 fn errors_fail_the_session_which_goes_on_and_each_is_one_finding() {
-    let buttons = ["Throw", "Reject", "Catch late", "Log", "Break server", "Miss", "Be refused", "Cancel"];
+    let buttons =
+        ["Throw", "Reject", "Catch late", "Log", "Break server", "Miss", "Be refused", "Cancel"];
     let steps: String = buttons.iter().map(|name| format!("click button \"{name}\"\n")).collect();
     let ran = Bench::new().run(&format!("open \"/faults.html\"\n{steps}{steps}"), &[]);
     let expected = [
@@ -101,8 +114,13 @@ fn a_crash_is_fatal() {
     let ran = std::thread::scope(|scope| {
         let replay = scope.spawn(|| bench.replay(&["--timeout", "1m"]));
         xtask::wait_for("the page", || bench.site.has_effects().then_some(())).unwrap();
-        for (id, _) in bench.browsers().iter().filter(|(_, arguments)| arguments.contains("--type=renderer")) {
-            let _ = rustix::process::kill_process(rustix::process::Pid::from_raw(*id).unwrap(), rustix::process::Signal::KILL);
+        for (id, _) in
+            bench.browsers().iter().filter(|(_, arguments)| arguments.contains("--type=renderer"))
+        {
+            let _ = rustix::process::kill_process(
+                rustix::process::Pid::from_raw(*id).unwrap(),
+                rustix::process::Signal::KILL,
+            );
         }
         replay.join().unwrap()
     });

@@ -10,7 +10,8 @@ const stage = document.querySelector("#stage");
 const shadows = [];
 const elements = () => [stage, ...shadows].flatMap((root) => [...root.querySelectorAll("*")]);
 const any = (selector = "*") => pick(elements().filter((each) => each.matches(selector)));
-const container = () => any("div, section, li, td, label, fieldset, dialog, details, x-card") ?? stage;
+const container = () =>
+  any("div, section, li, td, label, fieldset, dialog, details, x-card") ?? stage;
 
 const parts = [
   () => `<button>${word()} <span class="plain">${word()}</span></button>`,
@@ -26,7 +27,8 @@ const parts = [
   () => `<table><tr><th>${word()}</th></tr><tr><td>${word()}</td></tr></table>`,
   () => `<fieldset><legend>${word()}</legend><input type="checkbox"><label>x</label></fieldset>`,
   () => `<details><summary>${word()}</summary>${word()}<button>In</button></details>`,
-  () => `<section><header><h2>${word()}</h2></header><div class="on-focus">${word()}</div></section>`,
+  () =>
+    `<section><header><h2>${word()}</h2></header><div class="on-focus">${word()}</div></section>`,
   () => `<dialog><button>${word()}</button></dialog>`,
   () => `<div contenteditable>${word()}</div>`,
   () => `<x-card>${word()}<b slot="title">${word()}</b></x-card>`,
@@ -56,7 +58,8 @@ const changes = [
   () => any()?.remove(),
   () => {
     const [moved, into] = [any(), container()];
-    if (moved && !moved.contains(into) && moved.getRootNode() === into.getRootNode()) into.append(moved);
+    if (moved && !moved.contains(into) && moved.getRootNode() === into.getRootNode())
+      into.append(moved);
   },
   () => any("span, button, a, label, li, legend, h2, option")?.replaceChildren(word()),
   () => {
@@ -65,7 +68,15 @@ const changes = [
   },
   () => any()?.classList.toggle(pick(classes)),
   () => any("[class]")?.removeAttribute("class"),
-  () => any()?.style.setProperty(...pick([["width", "0"], ["display", "block"], ["cursor", "pointer"], ["text-transform", "uppercase"]])),
+  () =>
+    any()?.style.setProperty(
+      ...pick([
+        ["width", "0"],
+        ["display", "block"],
+        ["cursor", "pointer"],
+        ["text-transform", "uppercase"],
+      ]),
+    ),
   () => {
     const [element, name] = [any(), pick(Object.keys(attributes))];
     if (element?.hasAttribute(name)) element.removeAttribute(name);
@@ -84,7 +95,10 @@ const changes = [
     shadows.push(host.attachShadow({ mode: "open" }));
     host.shadowRoot.innerHTML = `<button><slot name="title">None</slot></button><div><slot></slot></div>`;
   },
-  () => document.styleSheets[0].insertRule(pick(["h2::after { content: '!' }", "li { display: inline }", "td { cursor: pointer }"])),
+  () =>
+    document.styleSheets[0].insertRule(
+      pick(["h2::after { content: '!' }", "li { display: inline }", "td { cursor: pointer }"]),
+    ),
   () => document.styleSheets[0].cssRules.length > 15 && document.styleSheets[0].deleteRule(0),
   () => (document.title = word()),
 ];

@@ -29,7 +29,8 @@ pub struct Ran {
 
 impl Bench {
     pub fn new() -> Self {
-        let (folder, temporary) = (tempfile::tempdir().unwrap(), tempfile::tempdir_in("/tmp").unwrap());
+        let (folder, temporary) =
+            (tempfile::tempdir().unwrap(), tempfile::tempdir_in("/tmp").unwrap());
         Self { site: Site::start(), variables: Vec::new(), folder, temporary }
     }
 
@@ -64,7 +65,11 @@ impl Bench {
     /// Writes a script for the site. Its steps start on line 2.
     pub fn write(&self, name: &str, steps: &str) {
         let steps: Vec<_> = steps.trim().lines().map(str::trim).collect();
-        fs::write(self.path(name), format!("app web \"{}\"\n{}\n", self.site.address, steps.join("\n"))).unwrap();
+        fs::write(
+            self.path(name),
+            format!("app web \"{}\"\n{}\n", self.site.address, steps.join("\n")),
+        )
+        .unwrap();
     }
 
     pub fn run(&self, steps: &str, options: &[&str]) -> Ran {
@@ -78,12 +83,24 @@ impl Bench {
 
     pub fn record<'a>(&self, desktop: &'a Desktop, page: &str) -> Hand<'a> {
         let address = format!("{}/{page}", self.site.address);
-        Hand::record(desktop, self.prepare(desktop.command(LEET)), self.folder.path(), &address, SCRIPT).unwrap()
+        Hand::record(
+            desktop,
+            self.prepare(desktop.command(LEET)),
+            self.folder.path(),
+            &address,
+            SCRIPT,
+        )
+        .unwrap()
     }
 
     /// The recorded lines after the first `open`.
     pub fn recorded(&self) -> Vec<String> {
-        self.read(SCRIPT).lines().skip_while(|line| !line.starts_with("open")).skip(1).map(str::to_owned).collect()
+        self.read(SCRIPT)
+            .lines()
+            .skip_while(|line| !line.starts_with("open"))
+            .skip(1)
+            .map(str::to_owned)
+            .collect()
     }
 
     /// The text of every file that LEET wrote or was given.
@@ -99,14 +116,20 @@ impl Bench {
     pub fn browsers(&self) -> Vec<(i32, String)> {
         let processes = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| {
             let arguments = fs::read(entry.path().join("cmdline")).ok()?;
-            Some((entry.file_name().to_str()?.parse().ok()?, String::from_utf8_lossy(&arguments).into_owned()))
+            Some((
+                entry.file_name().to_str()?.parse().ok()?,
+                String::from_utf8_lossy(&arguments).into_owned(),
+            ))
         });
-        processes.filter(|(_, arguments)| arguments.contains(self.temporary.path().to_str().unwrap())).collect()
+        processes
+            .filter(|(_, arguments)| arguments.contains(self.temporary.path().to_str().unwrap()))
+            .collect()
     }
 
     #[track_caller]
     pub fn assert_nothing_is_left(&self) {
-        xtask::wait_for("the browser to be gone", || self.browsers().is_empty().then_some(())).unwrap();
+        xtask::wait_for("the browser to be gone", || self.browsers().is_empty().then_some(()))
+            .unwrap();
         assert_eq!(self.leftover_files(), Vec::<PathBuf>::new());
     }
 }
@@ -147,7 +170,12 @@ impl Ran {
     pub fn found(&self, field: &str) -> Vec<(&str, &str)> {
         let findings = self.findings().iter();
         let mut found: Vec<_> = findings
-            .map(|each| (each["rule"].as_str().unwrap(), each.pointer(field).and_then(Value::as_str).unwrap_or("?")))
+            .map(|each| {
+                (
+                    each["rule"].as_str().unwrap(),
+                    each.pointer(field).and_then(Value::as_str).unwrap_or("?"),
+                )
+            })
             .collect();
         found.sort_unstable();
         found

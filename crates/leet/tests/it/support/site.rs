@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use tiny_http::{Header, Request, Response, Server};
 
-const STRICT_POLICY: &str = "default-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'";
+const STRICT_POLICY: &str =
+    "default-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'";
 
 #[derive(Default)]
 struct Shared {
@@ -24,7 +25,11 @@ pub struct Site {
 impl Site {
     pub fn start() -> Self {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
-        let site = Self { address: format!("http://{}", server.server_addr()), server: server.clone(), shared: Arc::default() };
+        let site = Self {
+            address: format!("http://{}", server.server_addr()),
+            server: server.clone(),
+            shared: Arc::default(),
+        };
         let shared = site.shared.clone();
         std::thread::spawn(move || {
             for request in server.incoming_requests() {
