@@ -81,7 +81,8 @@ impl<'a> Finder<'a> {
         let in_menu = item.ancestors().any(|outer| {
             matches!(outer.role, Role::Navigation | Role::Menu | Role::MenuBar | Role::TabList)
         });
-        (!is_title && !(in_menu && item.role == Role::ListItem)).then(|| self.describe(item))
+        let is_entry = in_menu && item.role == Role::ListItem;
+        (!is_title && !is_entry).then(|| self.describe(item))
     }
 
     /// Targets for the containers around a widget that mean something to a person, nearest first.
@@ -252,7 +253,10 @@ fn card_texts(widget: Widget<'_>) -> Vec<&str> {
 }
 
 fn is_prose(holder: Widget<'_>) -> bool {
-    !holder.lineage().take(near::FARTHEST).any(|outer| outer.role.is_control() && outer.role != Role::Link)
+    !holder
+        .lineage()
+        .take(near::FARTHEST)
+        .any(|outer| outer.role.is_control() && outer.role != Role::Link)
 }
 
 /// Short texts around a widget: those of its smallest container first, and there the closest first.
@@ -265,11 +269,13 @@ fn neighbour_texts(widget: Widget<'_>) -> Vec<&str> {
             match run.map(str::trim).filter(fits) {
                 None if run.is_none() && holder == widget => passed += 1,
                 // Text on the far side of another field belongs to that one.
-                None if run.is_none() && widget.role.is_field() && holder.role.is_field() => match passed {
-                    0 => before.clear(),
-                    2 => passed += 1,
-                    _ => {}
-                },
+                None if run.is_none() && widget.role.is_field() && holder.role.is_field() => {
+                    match passed {
+                        0 => before.clear(),
+                        2 => passed += 1,
+                        _ => {}
+                    }
+                }
                 Some(_) if !is_prose(holder) => {}
                 Some(run) if passed == 0 => before.push(run),
                 Some(run) if passed == 2 => after.push(run),

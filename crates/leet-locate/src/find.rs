@@ -30,15 +30,16 @@ impl Miss {
     }
 }
 
+type Index<'a, Key> = FxHashMap<Key, Vec<Widget<'a>>>;
 type Matches<'a> = Result<Rc<[Widget<'a>]>, Miss>;
 
 /// Looks targets up in one snapshot. It remembers its work, so many lookups cost little more than one.
 pub struct Finder<'a> {
     snapshot: &'a Snapshot,
     found: RefCell<FxHashMap<String, Matches<'a>>>,
-    holders: OnceCell<FxHashMap<&'a str, Vec<Widget<'a>>>>,
-    labels: RefCell<FxHashMap<Role, FxHashMap<Cow<'a, str>, Vec<Widget<'a>>>>>,
-    ids: OnceCell<FxHashMap<&'a str, Vec<Widget<'a>>>>,
+    holders: OnceCell<Index<'a, &'a str>>,
+    labels: RefCell<FxHashMap<Role, Index<'a, Cow<'a, str>>>>,
+    ids: OnceCell<Index<'a, &'a str>>,
     order: OnceCell<FxHashMap<Handle, usize>>,
     pub(crate) described: RefCell<FxHashMap<Handle, Target>>,
 }

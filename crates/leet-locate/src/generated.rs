@@ -60,7 +60,9 @@ fn is_pronounceable(word: &str) -> bool {
         Regex::new(pairs).expect("a valid pattern")
     });
     let has_vowel = word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
-    !word.is_ascii() || ABBREVIATIONS.contains(&word) || has_vowel && !UNLIKELY.is_match(&word.replace("ck", "c"))
+    !word.is_ascii()
+        || ABBREVIATIONS.contains(&word)
+        || has_vowel && !UNLIKELY.is_match(&word.replace("ck", "c"))
 }
 
 /// Replaces ports, numbers, hashes and other tokens with a digit in them by `*`.

@@ -1,3 +1,7 @@
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::{
     AppId, Changes, Delta, Handle, Patterns, Rect, Role, Snapshot, States, TextRun, WidgetData,
 };
@@ -47,8 +51,9 @@ impl Snapshot {
 }
 
 fn parse_line(line: &str) -> WidgetData {
-    let tokens = regex::Regex::new(r#""[^"]*"|'[^']*'|\S+"#).expect("a valid pattern");
-    let mut tokens = tokens.find_iter(line).map(|token| token.as_str());
+    static TOKEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""[^"]*"|'[^']*'|\S+"#).expect("a valid pattern"));
+    let mut tokens = TOKEN.find_iter(line).map(|token| token.as_str());
     let role: Role = tokens.next().and_then(|role| role.parse().ok()).expect("a role");
     let mut data = WidgetData { role, name: Some(String::new()), ..WidgetData::default() };
     data.states = States::RENDERED | States::ENABLED;

@@ -162,3 +162,59 @@ fn base64_forms(secret: &[u8]) -> Vec<String> {
     };
     (0..3).map(form).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn redacted(secret: &str, text: &str) -> String {
+        let (mut redactor, mut text) = (Redactor::default(), text.to_owned());
+        redactor.set("KEY", secret);
+        redactor.redact(&mut text);
+        text
+    }
+
+    #[test]
+    fn a_secret_goes_in_each_of_its_encodings() {
+        for form in [
+            "p@ss \"wörd\"",
+            "p%40ss%20%22w%C3%B6rd%22",
+            "p%40ss+%22w%c3%b6rd%22",
+            "p%2540ss%2520%2522w%25C3%25B6rd%2522",
+            r#"p@ss \"w\u00f6rd\""#,
+            "p@ss &quot;w&#246;rd&quot;",
+            "P@SS \"WÖRD\"",
+        ] {
+            assert_eq!(redacted("p@ss \"wörd\"", &format!("?a={form}&b")), "?a=‹$KEY›&b", "{form}");
+        }
+    }
+
+    #[test]
+    fn a_secret_goes_wherever_it_starts_in_base64() {
+        for user in ["al:", "ada:", "adam:"] {
+            assert!(
+                redacted("hunter2!", &STANDARD_NO_PAD.encode(format!("{user}hunter2!")))
+                    .contains("‹$KEY›")
+            );
+        }
+    }
+
+    #[test]
+    fn a_short_secret_spares_the_words_that_hold_it() {
+        assert_eq!(
+            redacted("admin", "administration by admin%3Dadmin"),
+            "administration by ‹$KEY›%3D‹$KEY›"
+        );
+    }
+
+    #[test]
+    fn redacting_twice_is_redacting_once() {
+        assert_eq!(redacted("KEY", &redacted("KEY", "a KEY")), "a ‹$KEY›");
+    }
+
+    #[test]
+    fn a_long_token_goes_whole() {
+        let token: String = (0..500).map(|number| format!("{number}-")).collect();
+        assert!(!redacted(&token, &token).contains(char::is_numeric));
+    }
+}

@@ -224,7 +224,10 @@ impl<'a> Session<'a> {
             }
             let widget = widget.map(|widget| WidgetSummary {
                 role: widget.role.to_string(),
-                name: widget.name.clone().unwrap_or_else(|| leet_locate::label(widget).into_owned()),
+                name: widget
+                    .name
+                    .clone()
+                    .unwrap_or_else(|| leet_locate::label(widget).into_owned()),
                 id: widget.id.clone(),
                 target: finder.describe(widget).to_string(),
             });

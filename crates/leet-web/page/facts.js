@@ -51,7 +51,8 @@ export function readFacts(node, page) {
   const outer = parent ? parent.facts.states : page.modal ? STATE.INERT : 0;
   facts.states = outer & (element === page.modal ? STATE.UNEXPOSED : STATE.UNEXPOSED | STATE.INERT);
   // A modal dialog takes input even within something inert, yet the browser does not expose it.
-  if (element === page.modal && lineage(element).some((outer) => outer.hasAttribute("inert"))) facts.states |= STATE.UNEXPOSED;
+  if (element === page.modal && lineage(element).some((outer) => outer.hasAttribute("inert")))
+    facts.states |= STATE.UNEXPOSED;
   facts.patterns = SETTINGS.controls[facts.role] ?? 0;
   if (rendered) facts.states |= STATE.RENDERED;
   if (node.display === "inline" || node.display === "contents") facts.states |= STATE.INLINE;
@@ -74,7 +75,7 @@ export function readFacts(node, page) {
   if (operable && facts.name === "") readTooltip(element, facts);
   const inherited = facts.states & (STATE.UNEXPOSED | STATE.INERT);
   const casing = node.boxless || element.childElementCount === 0 ? "" : node.style.textTransform;
-  node.context = `${ownRole} ${inherited} ${node.disabled} ${node.boxless} ${node.cursor} ${casing}`;
+  node.context = `${ownRole} ${inherited} ${node.disabled} ${node.boxless} ${node.confined} ${node.cursor} ${casing}`;
   node.facts = facts;
 }
 
@@ -91,6 +92,8 @@ function readStyle(node) {
   node.cursor = style.cursor;
   node.position = style.position;
   node.overflow = style.overflow;
+  node.confined =
+    !!parent && (parent.confined || node.overflow !== "visible" || node.position === "fixed");
   const folded = parent?.element instanceof HTMLDetailsElement && !parent.element.open;
   const hasNoBoxOfItsOwn = node.display === "contents" || element instanceof HTMLAreaElement;
   node.boxless = hasNoBoxOfItsOwn ? folded : !element.checkVisibility();
@@ -234,7 +237,10 @@ function nameOf({ element }, facts, page) {
     // The browser keeps the names of what it withholds from assistive tools to itself.
     const withheld =
       facts.states & (STATE.UNEXPOSED | STATE.INERT) || !(facts.states & STATE.RENDERED);
-    const skipped = facts.patterns !== 0 && !element.checkVisibility({ contentVisibilityAuto: true }) && element.checkVisibility();
+    const skipped =
+      facts.patterns !== 0 &&
+      !element.checkVisibility({ contentVisibilityAuto: true }) &&
+      element.checkVisibility();
     if (!withheld && !skipped) return "";
     name = element.getAttribute("aria-label") ?? "";
     if (!name || !(facts.states & STATE.RENDERED)) return undefined;

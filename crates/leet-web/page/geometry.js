@@ -26,6 +26,8 @@ export class Layout {
       port(0, scroller.clientWidth, this.scrollX, scroller.scrollWidth, backwards),
       port(0, scroller.clientHeight, this.scrollY, scroller.scrollHeight, false),
     ];
+    const [[left, right], [top, bottom]] = this.viewport.map(({ reach }) => reach);
+    this.document = { left, right, top, bottom };
     /** @type {Map<MirrorNode, (Port | undefined)[]>} */
     this.ports = new Map();
     /** @type {Set<Element | null> | undefined} */
@@ -52,6 +54,9 @@ export class Layout {
 
   /** @param {MirrorNode} node @param {number} x @param {number} y @param {number} width @param {number} height */
   placement(node, x, y, width, height) {
+    const { left, right, top, bottom } = this.document;
+    const isPlain = !node.parent?.confined && node.position !== "fixed" && width > 0 && height > 0;
+    if (isPlain && x >= left && x < right && y >= top && y < bottom) return 0;
     const states = this.reach(node, [
       [x, x + width],
       [y, y + height],
@@ -208,7 +213,10 @@ function isSlide(node, track, shown, axis) {
 /** @param {MirrorNode} node @returns {Extent[]} */
 function extents({ element }) {
   const { left, right, top, bottom } = element.getBoundingClientRect();
-  return [[left, right], [top, bottom]];
+  return [
+    [left, right],
+    [top, bottom],
+  ];
 }
 
 /** Placed by its track or by a transform, and not pushed aside by an offset. @param {MirrorNode} node */

@@ -44,6 +44,8 @@ export class MirrorNode {
     this.overflow = "";
     /** It is not laid out, and neither is anything in it. */
     this.boxless = false;
+    /** Whether it, or anything around it but the viewport, clips or is fixed. */
+    this.confined = false;
     this.disabled = false;
     /** The last reading of what can change in a field with no mutation. */
     this.fieldState = "";

@@ -31,7 +31,8 @@ export function styleRules(root) {
 function flatten(rules, outer) {
   return [...rules].flatMap((rule) => {
     if (rule instanceof CSSImportRule) return flatten(rulesOf(rule.styleSheet), outer);
-    if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? flatten(rule.cssRules, outer) : [];
+    if (!(rule instanceof CSSStyleRule))
+      return rule instanceof CSSGroupingRule ? flatten(rule.cssRules, outer) : [];
     const selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
     return [{ selector, style: rule.style }, ...flatten(rule.cssRules, selector)];
   });
@@ -48,7 +49,8 @@ export class SheetWatcher {
 
   rulesChanged() {
     const rules = sheetsOf(document).flatMap((sheet) => [sheet, ...rulesOf(sheet)]);
-    if (rules.length === this.rules.length && rules.every((rule, at) => rule === this.rules[at])) return false;
+    if (rules.length === this.rules.length && rules.every((rule, at) => rule === this.rules[at]))
+      return false;
     this.rules = rules;
     const watched = styleRules(document).filter(reachesFar).slice(0, MOST_WATCHED);
     const selectors = watched.map(({ selector }) => selector.replace(/::[\w-]+/g, ":is(*)"));

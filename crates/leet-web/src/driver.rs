@@ -267,8 +267,14 @@ impl WebDriver {
         self.wait(|driver| driver.context.is_some())?;
         let call = self.request("Runtime.callFunctionOn", self.page_call(function, arguments));
         // A page with a dialog open answers nothing, and the recorder has that dialog to report.
-        self.wait(|driver| driver.dialog_is_open || driver.replies.get(&call).is_none_or(Option::is_some))?;
-        let Some(evaluated) = self.replies.remove(&call).flatten().and_then(|reply| reply.read::<Evaluated>()) else { return Ok(None) };
+        self.wait(|driver| {
+            driver.dialog_is_open || driver.replies.get(&call).is_none_or(Option::is_some)
+        })?;
+        let Some(evaluated) =
+            self.replies.remove(&call).flatten().and_then(|reply| reply.read::<Evaluated>())
+        else {
+            return Ok(None);
+        };
         let failure = |cause: String| {
             DriverError::failed(format!("LEET's code in the page failed in `{function}`: {cause}"))
         };

@@ -127,7 +127,10 @@ impl WebDriver {
                 self.network.keep_only(&event.frame.loader_id);
                 self.fault = self
                     .navigation
-                    .committed(event.frame.unreachable_url, event.r#type == "BackForwardCacheRestore")
+                    .committed(
+                        event.frame.unreachable_url,
+                        event.r#type == "BackForwardCacheRestore",
+                    )
                     .filter(|_| !self.is_recording());
                 // A page that leaves on a press never sees the button come up.
                 self.hand_did(Input::Release { at: None });
@@ -138,7 +141,8 @@ impl WebDriver {
                 self.ask_history();
             }
             "frameStoppedLoading" => {
-                if self.navigation.stopped() {
+                let came_to_nothing = self.navigation.stopped();
+                if came_to_nothing {
                     self.history.abandoned();
                 }
             }

@@ -53,13 +53,17 @@ impl Navigation {
     }
 
     pub fn started(&mut self, address: &str, kind: &str) {
- self.traverses = kind.starts_with("history") || kind.starts_with("restore");
+        self.traverses = kind.starts_with("history") || kind.starts_with("restore");
         self.last_failure = None;
         self.enter(Phase::Started { since: Instant::now(), address: address.to_owned() });
     }
 
     /// A new document is shown. It is an error if that is the browser's word that the app is away.
-    pub fn committed(&mut self, unreachable: Option<String>, restored: bool) -> Option<DriverError> {
+    pub fn committed(
+        &mut self,
+        unreachable: Option<String>,
+        restored: bool,
+    ) -> Option<DriverError> {
         self.enter(if restored { Phase::Idle } else { Phase::Loading });
         self.has_shown_app = self.origin.is_some();
         let (address, cause) = (unreachable?, self.last_failure.take()?);
@@ -79,7 +83,9 @@ impl Navigation {
             // The old document may finish loading after it has asked for the next.
             Phase::Expected(_) => {}
             // A page from the back/forward cache stops loading first, and is shown afterwards.
-            Phase::Started { .. } if self.traverses => self.enter(Phase::Expected(Instant::now() + LONGEST_RESTORE)),
+            Phase::Started { .. } if self.traverses => {
+                self.enter(Phase::Expected(Instant::now() + LONGEST_RESTORE))
+            }
             Phase::Started { .. } => {
                 self.enter(Phase::Idle);
                 return true;
@@ -142,7 +148,9 @@ impl WebDriver {
                 continue;
             }
             let before = (self.navigation.activity, self.network.activity);
-            let Some(busy) = self.ask::<String>("pause", &[asked.clone()])? else { continue };
+            let Some(busy) = self.ask::<String>("pause", std::slice::from_ref(&asked))? else {
+                continue;
+            };
             if busy.is_empty() && before == (self.navigation.activity, self.network.activity) {
                 self.end_step();
                 return Ok(Settled::Quiet);

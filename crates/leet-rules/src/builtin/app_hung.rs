@@ -4,7 +4,8 @@ use crate::{Check, EventRule, Rule, Verdict};
 
 /// Finds an app that stopped answering.
 ///
-/// Example: a click handler enters a loop that never ends.
+/// Example: a click handler enters a loop that never ends. A page has hung when it answers nothing
+/// for 10 s, or twice `--timeout` if that is longer. A server gets three times as long for a page.
 struct AppHung;
 
 pub fn rule() -> Rule {

@@ -32,7 +32,9 @@ impl WidgetRule for NamelessControl {
             return Verdict::Pass;
         }
         // What cannot be focused may give up its role.
-        if matches!(widget.attribute(attribute::ROLE), Some("none" | "presentation")) && !widget.is(States::ENABLED) {
+        if matches!(widget.attribute(attribute::ROLE), Some("none" | "presentation"))
+            && !widget.is(States::ENABLED)
+        {
             return Verdict::Pass;
         }
         match widget.name.as_deref() {

@@ -16,7 +16,7 @@ const LONGEST_KEY: Duration = Duration::from_millis(700);
 
 /// Input whose meaning depends on what comes next.
 pub enum Held {
-    Press { widget: Handle, at: Point, hovers: Vec<Action>, action: Action },
+    Press { widget: Handle, at: Point, hovers: Vec<Action>, action: Box<Action> },
     Key(Chord, Instant),
 }
 
@@ -64,7 +64,7 @@ impl Recorder<'_, '_> {
             Some(Held::Key(chord, _)) => self.begin(Action::Press(chord), None),
             Some(Held::Press { widget, hovers, action, .. }) => {
                 hovers.into_iter().try_for_each(|hover| self.begin(hover, None))?;
-                self.begin(action, Some(widget))
+                self.begin(*action, Some(widget))
             }
         }
     }
@@ -115,7 +115,7 @@ impl Recorder<'_, '_> {
             self.unsupported("the scrolling that made the next step's widget appear".to_owned())?;
         }
         let hovers = if self.scrolled && is_new { Vec::new() } else { hovers };
-        self.held = Some(Held::Press { widget, at, hovers, action });
+        self.held = Some(Held::Press { widget, at, hovers, action: Box::new(action) });
         Ok(())
     }
 

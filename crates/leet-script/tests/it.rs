@@ -1,0 +1,187 @@
+use leet_model::{
+    Action, Chord, Expectation, Key, Modifiers, NamedKey, Property, Role, StateWord, Step, Target,
+    TextPattern, Value,
+};
+use leet_script::{Item, MAX_SCOPE_DEPTH, Script, parse, print_step};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use strum::IntoEnumIterator;
+
+const SAMPLE: &str = r#"app web "http://127.0.0.1:8000"
+viewport 1280x800
+
+# Sign in first.
+type textbox "Password" $SHOP_PASSWORD  # from the environment
+type textbox #city in dialog "Oslo"
+select 2nd listbox "Ham", "Egg"
+maybe click button "Delete" #wipe in row /^bob/i
+press "Control+Enter"
+expect status "Total" text "$12.00"
+"#;
+
+fn items(script: &Script) -> Vec<Item> {
+    script.items().map(|(_, item)| item.clone()).collect()
+}
+
+#[test]
+fn comments_and_positions_are_kept() {
+    let script = parse(SAMPLE).unwrap();
+    assert_eq!(script.to_string(), SAMPLE);
+    let line = &script.lines[4];
+    assert_eq!(&line.text[line.comment.clone().unwrap()], "# from the environment");
+    assert_eq!(&line.text[line.values[0].clone()], "$SHOP_PASSWORD");
+    let line = &script.lines[7];
+    let targets: Vec<_> = line.targets.iter().map(|span| &line.text[span.clone()]).collect();
+    assert_eq!(targets, [r#"button "Delete" #wipe"#, "row /^bob/i"]);
+}
+
+#[test]
+fn a_file_as_people_save_it_means_the_same_and_prints_as_it_was() {
+    let shouted =
+        SAMPLE.replace("click button", "CLICK\tButton").replace("Control+Enter", "ctrl + enter");
+    let spaced = SAMPLE.replace('\n', " \t\n\n  ");
+    for variant in [
+        format!("\u{feff}{SAMPLE}"),
+        SAMPLE.replace('\n', "\r\n"),
+        SAMPLE.replace('\n', "\r"),
+        SAMPLE.trim().to_owned(),
+        shouted,
+        spaced,
+    ] {
+        let script = parse(&variant).unwrap();
+        assert_eq!(items(&script), items(&parse(SAMPLE).unwrap()));
+        assert_eq!(script.to_string(), variant);
+    }
+}
+
+#[test]
+fn each_mistake_is_marked_where_it_stands() {
+    let deep = format!("click button{}", " in row".repeat(MAX_SCOPE_DEPTH + 1));
+    for (line, marked, said) in [
+        ("click button “Save”", "“", "plain double quotes"),
+        ("click button \"Save", "\"Save", "never ends"),
+        ("click \"Save\"", "\"Save\"", "expected a role"),
+        ("click button Save", "Save", "in double quotes"),
+        ("open /login", "/login", "double quotes"),
+        ("type textbox \"City\"", "", "expected what to type"),
+        ("type textbox \"Key\" $secret", "$secret", "like $SHOP_PASSWORD"),
+        (r#"type textbox "Path" "C:\data""#, r"\d", "backslash"),
+        ("expect button \"Save\" disabld", "disabld", "did you mean `disabled`?"),
+        ("expect title /(/", "/(/", "unclosed group"),
+        ("press \"Entre\"", "\"Entre\"", "is not a key"),
+        ("maybe reload", "reload", "a step with a target"),
+        ("viewport 1x1", "1x1", "from 100 to 10000"),
+        ("reload\nlocale \"fr\"", "locale \"fr\"", "move it above line 1"),
+        ("locale \"de\"\nlocale \"fr\"", "locale \"fr\"", "already set on line 1"),
+        (&deep, "in", "at most 16 scopes"),
+    ] {
+        let error = parse(line).unwrap_err().remove(0);
+        assert_eq!(&error.text[error.span.clone()], marked, "{line}");
+        assert!(format!("{} {:?}", error.message, error.help).contains(said), "{line}: {error:?}");
+    }
+}
+
+fn text() -> impl Strategy<Value = String> {
+    prop_oneof!["[ -~]{0,12}", any::<String>(), "[\"\\\\#$/,\n\r\t\u{202e} ]{0,6}"]
+}
+
+fn pattern() -> impl Strategy<Value = TextPattern> {
+    let regex = (r"\^?([a-z#\x22 ]|\\/|\\d\+?){1,6}", any::<bool>());
+    prop_oneof![
+        text().prop_map(|text| TextPattern::whole(&text)),
+        regex.prop_map(|(source, flag)| TextPattern::regex(&source, flag).unwrap())
+    ]
+}
+
+fn target() -> impl Strategy<Value = Target> {
+    use proptest::option::of;
+    let roles: Vec<_> = Role::iter().filter(|role| *role != Role::Text).collect();
+    let parts = (
+        of(1..200usize),
+        select(roles),
+        of(pattern()),
+        of(text()),
+        of(("[a-z]{1,6}", text())),
+        of(text()),
+    );
+    let single = parts.prop_map(|(position, role, name, id, attribute, near)| Target {
+        position,
+        role,
+        name,
+        id,
+        attribute,
+        near: near.map(|near| leet_model::collapse(&near)),
+        scope: None,
+    });
+    let chain = proptest::collection::vec(single, 1..4);
+    // A lone role before a value reads as a name with its value missing, which is the likelier slip.
+    chain
+        .prop_map(|chain| {
+            chain.into_iter().reduce(|scope, target| target.within(Some(scope))).unwrap()
+        })
+        .prop_filter("a lone role", |target| *target != Target::role(target.role))
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let value = || {
+        prop_oneof![text().prop_map(Value::Text), "[A-Z_][A-Z0-9_]{0,8}".prop_map(Value::Variable)]
+    };
+    let key = prop_oneof![
+        select(NamedKey::iter().collect::<Vec<_>>()).prop_map(Key::Named),
+        (1..=24u8).prop_map(Key::Function),
+        proptest::char::range('!', '~').prop_map(Key::Character),
+    ];
+    let state = || select(StateWord::iter().collect::<Vec<_>>());
+    let property = prop_oneof![
+        pattern().prop_map(Property::Text),
+        pattern().prop_map(Property::Value),
+        state().prop_map(Property::Is),
+        state().prop_map(Property::IsNot)
+    ];
+    let pointed = (
+        select(
+            &[Action::Click, Action::DoubleClick, Action::Hover, Action::Check, Action::Uncheck][..],
+        ),
+        target(),
+    );
+    let targeted = prop_oneof![
+        pointed.prop_map(|(action, target)| action(target)),
+        (target(), value()).prop_map(|(target, value)| Action::Type(target, value)),
+        (target(), proptest::collection::vec(value(), 1..4))
+            .prop_map(|(target, values)| Action::Select(target, values)),
+    ];
+    let expectation = prop_oneof![
+        target().prop_map(Expectation::Present),
+        target().prop_map(Expectation::Absent),
+        (target(), 0..99usize).prop_map(|(target, count)| Expectation::Count(target, count)),
+        (target(), property).prop_map(|(target, property)| Expectation::Has(target, property)),
+        pattern().prop_map(Expectation::Address),
+        pattern().prop_map(Expectation::Title),
+    ];
+    prop_oneof![
+        3 => (targeted, any::<bool>()).prop_map(|(action, maybe)| if maybe { Step::Maybe(action) } else { Step::Do(action) }),
+        3 => expectation.prop_map(Step::Expect),
+        1 => value().prop_map(|address| Step::Do(Action::Open(address))),
+        1 => (0..16u8, key).prop_map(|(bits, key)| Step::Do(Action::Press(Chord { modifiers: Modifiers::from_bits_truncate(bits), key }))),
+        1 => text().prop_map(Step::Note),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn printing_then_parsing_gives_the_same_step(step in step()) {
+        let printed = print_step(&step);
+        prop_assert_eq!(parse(&printed).map(|script| items(&script)), Ok(vec![Item::Step(step)]), "{}", printed);
+    }
+
+    #[test]
+    fn any_text_parses_or_is_marked_within_its_line(source in r##"((click|type|select|expect|maybe|button|in|no|1st|near|with|é|[ "#$/,\\\n]) ?){0,12}"##) {
+        match parse(&source) {
+            Ok(script) => prop_assert_eq!(script.to_string(), source),
+            Err(errors) => prop_assert!(errors.iter().all(|error| error.text.get(error.span.clone()).is_some())),
+        }
+    }
+}
