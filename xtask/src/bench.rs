@@ -4,6 +4,7 @@ mod leet;
 mod measure;
 mod page;
 mod playwright;
+mod rules;
 mod server;
 mod table;
 
@@ -34,7 +35,7 @@ pub struct Options {
     #[arg(long, default_value_t = 5)]
     warm_up: u32,
     /// What to time
-    #[arg(long, value_delimiter = ',', default_value = "leet,playwright,axe")]
+    #[arg(long, value_delimiter = ',', default_value = "leet,playwright,axe,rules")]
     tools: Vec<Tool>,
 }
 
@@ -46,6 +47,8 @@ enum Tool {
     Playwright,
     /// Playwright's click, then eight rules of axe-core
     Axe,
+    /// LEET with 1,000 user rules beside 10, and a probe with an undo on a long session beside a short one
+    Rules,
 }
 
 /// What every tool is asked to do.
@@ -55,6 +58,8 @@ struct Trial<'a> {
     page: Page,
     warm_up: usize,
     steps: usize,
+    /// How many rules a rule file adds for LEET.
+    user_rules: usize,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -66,17 +71,30 @@ pub fn run(options: &Options) -> Result<()> {
     let bare = playwright(Tool::Playwright, Checks::None)?;
     let axe = playwright(Tool::Axe, Checks::Axe)?;
 
+    if options.tools != [Tool::Rules] {
+        compare(options, &browser, [&bare, &axe], &leet)?;
+    }
+    if wants(Tool::Rules) { rules::run(options, &browser) } else { Ok(()) }
+}
+
+fn compare(
+    options: &Options,
+    browser: &Path,
+    [bare, axe]: [&Option<Playwright>; 2],
+    leet: &Option<Leet>,
+) -> Result<()> {
     println!("{}", table::heading(options.steps, options.warm_up));
     for &kind in &options.kinds {
         for &size in &options.sizes {
             let page = Page { kind, elements: size as usize };
             let server = Server::start(page)?;
             let trial = Trial {
-                browser: &browser,
+                browser,
                 origin: server.origin(),
                 page,
                 warm_up: options.warm_up as usize,
                 steps: options.steps as usize,
+                user_rules: 0,
             };
             let row = Row {
                 page,

@@ -1,6 +1,9 @@
 //! Chooses the target that a person would write for a widget.
 
+use std::sync::LazyLock;
+
 use leet_model::{Role, States, Target, TextPattern, Widget, attribute};
+use regex::Regex;
 
 use crate::find::{Finder, label, runs};
 use crate::{looks_generated, near};
@@ -143,7 +146,14 @@ fn forms(widget: Widget<'_>) -> Vec<Target> {
     match widget.given_name() {
         // A row's own name is all its cells together, and changes with any of them.
         _ if role == Role::Row => {}
-        Some(name) => forms.push(named(role, name)),
+        Some(name) => {
+            forms.push(named(role, name));
+            // A pattern may fit its neighbours too.
+            forms.extend(
+                Some(Target::named(role, name))
+                    .filter(|whole| *whole != forms[0] && name.len() <= LONGEST_NAME),
+            );
+        }
         None => {}
     }
     if role.is_item() {
@@ -192,14 +202,27 @@ fn test_id(widget: Widget<'_>) -> Option<&str> {
 
 pub(crate) fn is_state_class(class: &str) -> bool {
     [
-        "activ", "check", "current", "disabl", "expand", "focus", "hover", "open", "select",
-        "show", "visib",
+        "activ", "-next", "-prev", "-enter", "-leave", "check", "current", "disabl", "expand",
+        "focus", "hover", "open", "select", "show", "visib",
     ]
     .iter()
     .any(|state| class.contains(state))
 }
 
 fn name_pattern(text: &str) -> TextPattern {
+    // A time to the second, or a count of them, will be another at the next replay.
+    static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}|\b[12][0-9]{12}\b").expect("a valid pattern")
+    });
+    if text.len() <= LONGEST_NAME && CLOCK.is_match(text) {
+        let words: Vec<_> =
+            text.split(|each: char| each.is_ascii_digit()).map(regex::escape).collect();
+        let mut source = format!("^{}$", words.join(r"\d+").replace('/', r"\/"));
+        while source.contains(r"\d+\d+") {
+            source = source.replace(r"\d+\d+", r"\d+");
+        }
+        return TextPattern::regex(&source, false).unwrap_or_else(|_| TextPattern::whole(text));
+    }
     if text.chars().count() <= LONGEST_NAME {
         return TextPattern::whole(text);
     }
@@ -213,7 +236,10 @@ fn name_pattern(text: &str) -> TextPattern {
 /// which are often ids. What its buttons and fields say comes last, being the same in every item.
 pub(crate) fn item_texts(item: Widget<'_>) -> Vec<&str> {
     let holders = item.subtree().flat_map(|holder| runs(holder).map(move |run| (holder, run)));
-    let mut texts: Vec<_> = holders.take(TEXTS_TRIED * 2).collect();
+    let mut texts: Vec<_> = holders
+        .filter(|(_, run)| run.contains(char::is_alphanumeric))
+        .take(TEXTS_TRIED * 2)
+        .collect();
     texts.sort_by_cached_key(|(holder, run)| {
         let within = |wanted: &dyn Fn(Widget<'_>) -> bool| {
             holder.lineage().take_while(|outer| *outer != item).any(wanted)
@@ -246,9 +272,15 @@ fn card_texts(widget: Widget<'_>) -> Vec<&str> {
     if widget.role != Role::Button {
         return Vec::new();
     }
+    // A link beside the button may be one more thing to do, as in a row of buttons.
+    let is_title = |holder: Widget<'_>| {
+        let around = || holder.lineage().take(near::FARTHEST);
+        around().any(|outer| outer.role == Role::Heading)
+            || !around().any(|outer| outer.role.is_control())
+    };
     let card = near::neighbourhoods(widget).skip(1).find(is_card);
     let mut texts = card.map(item_texts).unwrap_or_default();
-    texts.retain(|text| card.and_then(|card| title_holder(card, text)).is_some_and(is_prose));
+    texts.retain(|text| card.and_then(|card| title_holder(card, text)).is_some_and(is_title));
     texts
 }
 

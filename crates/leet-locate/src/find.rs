@@ -275,3 +275,9 @@ fn group<K: std::hash::Hash + Eq, V>(pairs: impl Iterator<Item = (K, V)>) -> FxH
     }
     groups
 }
+
+/// The options of a closed list are not rendered, and so have no text but their own runs.
+pub fn option_label(option: Widget<'_>) -> String {
+    let runs = || option.runs.iter().map(|run| run.1.as_str()).collect::<String>();
+    option.given_name().map_or_else(|| leet_model::collapse(&runs()), str::to_owned)
+}

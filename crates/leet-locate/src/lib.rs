@@ -8,6 +8,6 @@ mod identity;
 mod near;
 
 pub use closest::{Candidate, closest};
-pub use find::{Finder, Miss, label};
+pub use find::{Finder, Miss, label, option_label};
 pub use generated::{looks_generated, without_generated};
 pub use identity::Identities;

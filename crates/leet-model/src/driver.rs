@@ -57,6 +57,7 @@ pub enum Command {
         count: u8,
     },
     Hover(Handle),
+    Invoke(Handle),
     /// Replaces the field's content.
     Type {
         widget: Handle,
@@ -68,6 +69,19 @@ pub enum Command {
         options: Vec<Handle>,
     },
     Press(Chord),
+}
+
+impl Command {
+    pub fn widget(&self) -> Option<Handle> {
+        match self {
+            Self::Click { widget, .. }
+            | Self::Hover(widget)
+            | Self::Invoke(widget)
+            | Self::Type { widget, .. }
+            | Self::Choose { widget, .. } => Some(*widget),
+            Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -135,6 +149,8 @@ pub enum DriverError {
     Stopped,
     #[error("the app opened {0}")]
     UnexpectedDialog(String),
+    #[error("{0} was stopped before it left")]
+    WriteStopped(String),
     #[error("cannot reach {address}: {cause}")]
     Unreachable { address: String, cause: String },
     /// A setting of the script that the platform refuses.
@@ -148,6 +164,30 @@ impl DriverError {
     pub fn failed(cause: impl Into<String>) -> Self {
         Self::Failed { cause: cause.into(), help: None }
     }
+}
+
+bitflags::bitflags! {
+    /// Facts that cost a driver time at every step, and so are read only when a rule needs them.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+    #[serde(transparent)]
+    pub struct Needs: u8 {
+        /// A delta for every frame in which something changed, and not only once settled.
+        const TRANSIENTS = 1;
+        /// The bounds of every rendered widget, and not only of controls.
+        const ALL_BOUNDS = 1 << 1;
+        const COVERING = 1 << 2;
+        const CLIPPING = 1 << 3;
+    }
+}
+
+/// What becomes of requests other than GET, HEAD and OPTIONS, and of outgoing socket messages.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Writes {
+    Allowed,
+    /// Stopped before they leave, unless they go to this origin.
+    Stopped {
+        except: Option<String>,
+    },
 }
 
 /// Raised from anywhere, such as a signal handler, to end every wait.

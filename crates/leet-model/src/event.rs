@@ -40,6 +40,20 @@ pub struct Request {
     pub reply: Reply,
 }
 
+impl Request {
+    pub fn is_write(&self) -> bool {
+        Self::writes(&self.method)
+    }
+
+    pub fn writes(method: &str) -> bool {
+        !matches!(method, "GET" | "HEAD" | "OPTIONS")
+    }
+
+    pub fn succeeded(&self) -> bool {
+        matches!(self.reply, Reply::Status(..400))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RequestKind {

@@ -8,6 +8,7 @@ mod event;
 mod finding;
 mod input;
 mod outline;
+mod place;
 mod role;
 mod snapshot;
 mod step;
@@ -17,15 +18,16 @@ mod widget;
 
 pub use chord::{Chord, ChordError, Key, Modifiers, NamedKey};
 pub use driver::{
-    Audit, Command, Driver, DriverError, Environment, Interrupt, Observation, Obstacle, Patience,
-    Settled, Viewport,
+    Audit, Command, Driver, DriverError, Environment, Interrupt, Needs, Observation, Obstacle,
+    Patience, Settled, Viewport, Writes,
 };
 pub use event::{ConsoleLevel, Event, Reply, Request, RequestKind};
 pub use finding::{Finding, RuleInfo, Severity, Tally, WidgetSummary};
 pub use input::{Input, Point};
+pub use place::Place;
 pub use role::Role;
 pub use snapshot::{Changes, Delta, Snapshot, Widget};
-pub use step::{Action, Expectation, Property, StateWord, Step, Value};
+pub use step::{Act, Action, Expectation, Property, StateWord, Step, Value};
 pub use target::{Target, TextPattern};
 pub use text::{Quoted, collapse, nearest_word, shorten};
 pub use widget::{AppId, Handle, Patterns, Rect, States, TextRun, WidgetData, attribute};

@@ -2,7 +2,7 @@ use std::ops::{ControlFlow, Deref};
 use std::sync::Arc;
 
 use imbl::shared_ptr::DefaultSharedPtr;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use crate::{Event, Handle, Rect, Role, States, WidgetData, attribute, collapse};
@@ -14,6 +14,8 @@ type Set<T> = imbl::GenericHashSet<T, FxBuildHasher, DefaultSharedPtr>;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Delta {
+    /// When the driver learnt of it, in milliseconds since 1970.
+    pub at: u64,
     /// Windows that are gone, with all that they held.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub closed: Vec<Handle>,
@@ -25,6 +27,13 @@ pub struct Delta {
     /// Widgets of which only the bounds changed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub moved: Vec<(Handle, Rect)>,
+}
+
+impl Delta {
+    /// The present, on the clock of [`Self::at`].
+    pub fn now() -> u64 {
+        std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+    }
 }
 
 /// The widgets that deltas added, changed or removed. One may be listed several times.
@@ -127,6 +136,22 @@ impl Snapshot {
     /// In no particular order.
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = Widget<'_>> {
         self.by_role.get(&role).into_iter().flatten().filter_map(|handle| self.get(*handle))
+    }
+
+    /// Puts widgets in reading order, at the cost of their ancestors' children alone.
+    pub fn sort(&self, widgets: &mut [Widget<'_>]) {
+        let mut places: FxHashMap<Handle, usize> = self.windows.iter().copied().zip(0..).collect();
+        widgets.sort_by_cached_key(|widget| {
+            let place = |each: Widget<'_>| {
+                if let (false, Some(parent)) = (places.contains_key(&each.handle), each.parent()) {
+                    places.extend(parent.children.iter().copied().zip(0..));
+                }
+                places.get(&each.handle).copied()
+            };
+            let mut path: Vec<_> = widget.lineage().map(place).collect();
+            path.reverse();
+            path
+        });
     }
 
     /// The address that the newest window shows.

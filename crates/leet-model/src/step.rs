@@ -1,6 +1,6 @@
 use strum::{Display, EnumIter, EnumString};
 
-use crate::{Chord, Target, TextPattern};
+use crate::{Chord, Handle, Target, TextPattern};
 
 /// One thing a person does, or one `expect`.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +12,8 @@ pub enum Step {
     Note(String),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Action {
     Open(Value),
     Back,
@@ -21,11 +22,27 @@ pub enum Action {
     Click(Target),
     DoubleClick(Target),
     Hover(Target),
+    /// Operates a widget as an assistive tool does, with no pointer, so it need not be in view.
+    Invoke(Target),
     Type(Target, Value),
     Select(Target, Vec<Value>),
     Check(Target),
     Uncheck(Target),
     Press(Chord),
+}
+
+/// What rules know of an action as it begins.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Act {
+    pub verb: String,
+    pub widget: Option<Handle>,
+    /// The address, text, options or key, with secrets taken out.
+    pub value: Option<String>,
+    /// Milliseconds since 1970.
+    pub at: u64,
+    /// It only says what the action under way has come to, as when more was typed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub restates: bool,
 }
 
 /// Text that a step gives to the app.
@@ -97,11 +114,16 @@ impl Expectation {
 }
 
 impl Action {
+    pub fn verb(&self) -> &'static str {
+        self.into()
+    }
+
     pub fn target(&self) -> Option<&Target> {
         match self {
             Self::Click(target)
             | Self::DoubleClick(target)
             | Self::Hover(target)
+            | Self::Invoke(target)
             | Self::Type(target, _)
             | Self::Select(target, _)
             | Self::Check(target)

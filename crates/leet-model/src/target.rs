@@ -106,6 +106,16 @@ impl TextPattern {
         Ok(Self::Regex { regex, ignore_case })
     }
 
+    /// The source of a regular expression that matches the same.
+    pub fn to_regex(&self) -> String {
+        match self {
+            Self::Whole(whole) => format!("^{}$", regex::escape(whole)),
+            Self::Regex { regex, ignore_case } => {
+                format!("{}{regex}", if *ignore_case { "(?i)" } else { "" })
+            }
+        }
+    }
+
     pub fn matches(&self, text: &str) -> bool {
         match self {
             Self::Whole(whole) => whole == text,
@@ -116,7 +126,14 @@ impl TextPattern {
 
 impl PartialEq for TextPattern {
     fn eq(&self, other: &Self) -> bool {
-        self.to_string() == other.to_string()
+        match (self, other) {
+            (Self::Whole(one), Self::Whole(other)) => one == other,
+            (
+                Self::Regex { regex, ignore_case },
+                Self::Regex { regex: other, ignore_case: too },
+            ) => regex.as_str() == other.as_str() && ignore_case == too,
+            _ => false,
+        }
     }
 }
 

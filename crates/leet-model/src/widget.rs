@@ -73,6 +73,12 @@ bitflags! {
         const DEFAULT_NAME = 1 << 20;
         /// Its text runs on from its neighbours' with no break.
         const INLINE = 1 << 21;
+        /// An image that could not be shown.
+        const BROKEN = 1 << 22;
+        /// In view, but under something that is no overlay. Only with `Needs::COVERING`.
+        const COVERED = 1 << 23;
+        /// Its text is cut off with no mark. Only with `Needs::CLIPPING`.
+        const CLIPPED = 1 << 24;
     }
 }
 
@@ -97,12 +103,16 @@ bitflags! {
 pub mod attribute {
     /// Of a window: the address that it shows.
     pub const ADDRESS: &str = "address";
+    pub const AUTOCOMPLETE: &str = "autocomplete";
     pub const CLASS: &str = "class";
     /// The name under which a form sends the field.
     pub const FIELD: &str = "field";
+    /// The platform's own id, after that of the scope within which it should be unique.
+    pub const SCOPED_ID: &str = "scopedid";
     pub const LINK: &str = "link";
-    /// The role that the app asked for, which the platform may have overruled.
-    pub const ROLE: &str = "role";
+    pub const MAX: &str = "max";
+    pub const MAX_LENGTH: &str = "maxlength";
+    pub const PLACEHOLDER: &str = "placeholder";
     /// Of an image: where it comes from.
     pub const SOURCE: &str = "source";
     pub const TAG: &str = "tag";

@@ -9,5 +9,5 @@ mod tree;
 pub use json::{json, json_schema};
 pub use problem::problem;
 pub use style::plain;
-pub use terminal::{Detail, Progress, findings, summary};
+pub use terminal::{Detail, Progress, findings, idle_rules, summary};
 pub use tree::tree;

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use leet_model::{Finding, Severity};
-use leet_run::{Entry, Outcome, Results, SessionResult, StepOutcome, StepResult};
+use leet_run::{Entry, Outcome, ProbeResult, Results, SessionResult, StepOutcome, StepResult};
 
 use crate::style::{BAD, BOLD, DIM, GOOD, WARN, count, of_severity, plain};
 
@@ -24,13 +24,15 @@ pub enum Detail {
 pub struct Progress<W> {
     out: W,
     detail: Detail,
+    /// Whether a line can be written over.
+    is_terminal: bool,
     /// How many findings each rule has made since the last check.
     new_findings: BTreeMap<String, usize>,
 }
 
 impl<W: Write> Progress<W> {
-    pub fn new(out: W, detail: Detail) -> Self {
-        Self { out, detail, new_findings: BTreeMap::new() }
+    pub fn new(out: W, detail: Detail, is_terminal: bool) -> Self {
+        Self { out, detail, is_terminal, new_findings: BTreeMap::new() }
     }
 
     /// `results` must already hold the entry.
@@ -40,7 +42,10 @@ impl<W: Write> Progress<W> {
                 writeln!(self.out, "{BOLD}{}{BOLD:#}", plain(script))
             }
             (Entry::Step(step), Detail::Steps) => self.step(step),
-            (Entry::Finding(finding), Detail::Steps) => self.finding(finding),
+            (Entry::Probe(probe), Detail::Steps) => self.probe(probe),
+            (Entry::Finding(finding), Detail::Steps) if finding.waived.is_none() => {
+                self.finding(finding)
+            }
             (Entry::Check { .. }, Detail::Steps) => {
                 let unlisted = std::mem::take(&mut self.new_findings)
                     .into_iter()
@@ -87,6 +92,20 @@ impl<W: Write> Progress<W> {
             "        {DIM}went on while still waiting for {}{DIM:#}",
             plain(&step.busy.join(", "))
         )
+    }
+
+    /// A terminal gets a counter, and a log a line for each tenth.
+    fn probe(&mut self, ProbeResult { number, total, .. }: &ProbeResult) -> io::Result<()> {
+        let ends_line =
+            number == total || !self.is_terminal && number % total.div_ceil(10).max(10) == 0;
+        if ends_line || self.is_terminal {
+            write!(
+                self.out,
+                "     {DIM}probed {number} of {total}{DIM:#}{}",
+                if ends_line { "\n" } else { "\r" }
+            )?;
+        }
+        self.out.flush()
     }
 
     fn finding(&mut self, finding: &Finding) -> io::Result<()> {
@@ -164,11 +183,10 @@ pub fn findings(results: &Results, mut out: impl Write) -> io::Result<()> {
             continue;
         }
         let style = of_severity(rule.severity);
-        writeln!(
-            out,
-            "\n{style}{} {}{style:#}\n  {DIM}{}{DIM:#}",
-            rule.severity, rule.id, rule.why
-        )?;
+        writeln!(out, "\n{style}{} {}{style:#}", rule.severity, rule.id)?;
+        if !rule.why.is_empty() {
+            writeln!(out, "  {DIM}{}{DIM:#}", plain(&rule.why))?;
+        }
         for Defect { finding, places } in own.iter().take(LISTED_FOR_RULE) {
             let others = if places.len() > 1 {
                 format!(" and {}", count(places.len() - 1, "other script"))
@@ -176,12 +194,45 @@ pub fn findings(results: &Results, mut out: impl Write) -> io::Result<()> {
                 String::new()
             };
             writeln!(out, "  • {}  {DIM}{}{others}{DIM:#}", plain(&finding.message), places[0])?;
+            finding.repro.iter().try_for_each(|repro| {
+                writeln!(out, "    {DIM}to see it: leet run {} --headed{DIM:#}", plain(repro))
+            })?;
         }
         if own.len() > LISTED_FOR_RULE {
             writeln!(out, "  and {} more; --json lists all", own.len() - LISTED_FOR_RULE)?;
         }
     }
+    for session in &results.sessions {
+        for probe in &session.undecided {
+            let place = format!("{}:{}", plain(&session.script), ranges(&probe.lines));
+            writeln!(
+                out,
+                "\n{WARN}inconclusive {}{WARN:#}  {DIM}{place}{DIM:#}\n  {}",
+                probe.rule,
+                plain(&probe.why.reason)
+            )?;
+            probe.why.help.iter().try_for_each(|help| writeln!(out, "  help: {help}"))?;
+        }
+    }
     Ok(())
+}
+
+/// Names the rules of a pack that never applied, since a green run says nothing about those.
+pub fn idle_rules(results: &Results, pack: &str, mut out: impl Write) -> io::Result<()> {
+    let idle =
+        results.rules.iter().filter(|rule| rule.info.pack == pack && rule.tally.applied == 0);
+    let ids: Vec<_> = idle.map(|rule| rule.info.id.as_str()).collect();
+    // A session that ended early, or lost a rule, says nothing of where rules apply.
+    if ids.is_empty() || results.sessions.iter().all(|session| !session.problems.is_empty()) {
+        return Ok(());
+    }
+    let (listed, rest) = ids.split_at(ids.len().min(LISTED_FOR_RULE * 2));
+    let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    writeln!(
+        out,
+        "\n{WARN}never applied:{WARN:#} {}{rest}\n  {DIM}`leet rules ID --at SCRIPT:LINE` says why{DIM:#}",
+        listed.join(", ")
+    )
 }
 
 /// One line on the whole run.
@@ -214,6 +265,10 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
         "no findings".to_owned()
     } else {
         found.collect::<Vec<_>>().join(", ")
+    };
+    let found = match sessions.iter().map(|session| session.waived.len()).sum::<usize>() {
+        0 => found,
+        waived => format!("{found}, {waived} waived"),
     };
     let steps = count(sessions.iter().map(|session| session.steps.len()).sum(), "step");
     let checks = count(results.rules.iter().map(|rule| rule.tally.applied as usize).sum(), "check");

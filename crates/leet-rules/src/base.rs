@@ -1,10 +1,25 @@
-use leet_model::nearest_word;
+use leet_model::{Needs, Target, nearest_word};
 
-use crate::{Rule, builtin};
+use crate::{Fault, Rule, Store, builtin};
+
+/// The pack of the rules that users write. It is on by default.
+pub const USER_PACK: &str = "user";
 
 /// The rules that a run checks.
 pub struct RuleBase {
     rules: Vec<Rule>,
+    pub waivers: Vec<Waiver>,
+}
+
+/// A finding that the user has accepted.
+#[derive(Clone)]
+pub struct Waiver {
+    pub rule: String,
+    /// The widgets that it covers; without it, any.
+    pub target: Option<Target>,
+    /// Text that the finding's message must hold.
+    pub message: Option<String>,
+    pub reason: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -12,43 +27,68 @@ pub struct RuleBase {
 pub struct UnknownRule {
     pub name: String,
     pub nearest: Option<String>,
-    pub known: Vec<String>,
 }
 
 impl RuleBase {
     pub fn new(rules: Vec<Rule>) -> Self {
-        Self { rules }
+        Self { rules, waivers: Vec::new() }
     }
 
     /// Every built-in rule, those that are off by default too.
-    pub fn built_in() -> Self {
-        Self::new(builtin::all())
+    pub fn built_in(store: &Store) -> Self {
+        Self::new(builtin::all(store))
     }
 
     /// Keeps the rules that `select` names by id or pack, or else the default ones, less `ignore`.
     pub fn choose(mut self, select: &[String], ignore: &[String]) -> Result<Self, UnknownRule> {
-        let names = |rule: &Rule, name: &String| {
-            [&rule.info.id, &rule.info.pack].iter().any(|own| own.eq_ignore_ascii_case(name.trim()))
-        };
-        let is_known = |name: &&String| self.rules.iter().any(|rule| names(rule, name));
-        if let Some(name) = select.iter().chain(ignore).find(|name| !is_known(name)) {
-            let mut known: Vec<_> = self.rules.iter().map(|rule| rule.info.pack.clone()).collect();
-            known.dedup();
-            known.extend(self.rules.iter().map(|rule| rule.info.id.clone()));
-            let nearest = nearest_word(name, known.iter().cloned());
-            return Err(UnknownRule { name: name.clone(), nearest, known });
-        }
+        select.iter().chain(ignore).try_for_each(|name| self.know(name))?;
         self.rules.retain(|rule| {
             let selected = match select {
-                [] => rule.info.pack == builtin::DEFAULT,
-                _ => select.iter().any(|name| names(rule, name)),
+                [] => [builtin::DEFAULT, USER_PACK].contains(&rule.info.pack.as_str()),
+                _ => select.iter().any(|name| is_called(rule, name)),
             };
-            selected && !ignore.iter().any(|name| names(rule, name))
+            selected && !ignore.iter().any(|name| is_called(rule, name))
         });
         Ok(self)
+    }
+
+    /// Whether a rule or pack has this name.
+    pub fn know(&self, name: &str) -> Result<(), UnknownRule> {
+        if name == USER_PACK || self.rules.iter().any(|rule| is_called(rule, name)) {
+            return Ok(());
+        }
+        let known =
+            self.rules.iter().flat_map(|rule| [rule.info.id.clone(), rule.info.pack.clone()]);
+        Err(UnknownRule { name: name.to_owned(), nearest: nearest_word(name, known) })
+    }
+
+    pub fn add(&mut self, rules: Vec<Rule>) -> Result<(), Fault> {
+        let mut taken: std::collections::HashSet<_> = self
+            .rules
+            .iter()
+            .flat_map(|rule| [rule.info.id.to_lowercase(), rule.info.pack.clone()])
+            .collect();
+        if let Some(twin) = rules.iter().find(|rule| !taken.insert(rule.info.id.to_lowercase())) {
+            let message = format!("another rule or a pack is already called `{}`", twin.info.id);
+            return Err(Fault {
+                message,
+                place: twin.place.clone().map(Box::new),
+                help: Some("give this one another id".into()),
+            });
+        }
+        self.rules.extend(rules);
+        Ok(())
+    }
+
+    pub fn needs(&self) -> Needs {
+        self.rules.iter().map(|rule| rule.needs).collect()
     }
 
     pub fn rules(&self) -> &[Rule] {
         &self.rules
     }
+}
+
+fn is_called(rule: &Rule, name: &str) -> bool {
+    [&rule.info.id, &rule.info.pack].iter().any(|own| own.eq_ignore_ascii_case(name.trim()))
 }

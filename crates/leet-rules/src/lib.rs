@@ -1,13 +1,24 @@
-//! The rule base: what a rule is, the network that shares rules' preconditions, and the built-in rules.
+//! The rule base: what a rule is, the network that shares rules' preconditions, the store of
+//! heuristics, and the built-in rules.
 
 mod base;
 mod builtin;
 mod checker;
+mod components;
+mod conditions;
+mod memory;
 mod network;
+mod over_time;
+mod probe;
 mod query;
 mod rule;
+mod store;
 
-pub use base::{RuleBase, UnknownRule};
-pub use checker::{Checker, Failure};
-pub use query::{Query, Test};
-pub use rule::{Check, EventRule, Rule, Subject, Verdict, WidgetRule};
+pub use base::{RuleBase, USER_PACK, UnknownRule, Waiver};
+pub use checker::{Checked, Checker, Due, Failure};
+pub use components::{Date, best_match, set_value};
+pub use conditions::{After, Condition, Conditions};
+pub use probe::{App, Occasion, Probe, Stop};
+pub use query::{Facet, Query, Test};
+pub use rule::{Check, EventRule, Fault, Moment, Rule, StepRule, Subject, Verdict, WidgetRule};
+pub use store::{Heuristic, Kind, Store};

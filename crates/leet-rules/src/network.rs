@@ -1,52 +1,84 @@
-use leet_model::{Role, WidgetData};
+use std::cell::OnceCell;
+
+use leet_model::{Role, TextPattern, Widget};
+use regex::RegexSet;
 use rustc_hash::FxHashMap;
 
-use crate::{Query, Test};
+use crate::{Facet, Test};
 
-/// All rules' preconditions as one tree, in the manner of Rete: a test that several begin with is
-/// made once, and tests for equality are one lookup however many values are asked for.
+/// All preconditions' tests as one tree, in the manner of Rete. A test that several begin with is
+/// made once, and one lookup answers all tests for a role, or for one facet's text.
 #[derive(Default)]
 pub struct Network {
-    /// The rules whose tests have all passed on the way here.
-    rules: Vec<usize>,
+    /// The outlet of the queries whose tests have all passed on the way here.
+    outlet: Option<usize>,
     by_role: FxHashMap<Role, Network>,
-    by_name: FxHashMap<String, Network>,
-    by_id: FxHashMap<String, Network>,
+    by_facet: Vec<(Facet, Texts)>,
     others: Vec<(Test, Network)>,
 }
 
+#[derive(Default)]
+struct Texts {
+    whole: FxHashMap<String, Network>,
+    patterns: Vec<(TextPattern, Network)>,
+    /// `None` within if the patterns are too many to compile as one.
+    all_patterns: OnceCell<Option<RegexSet>>,
+}
+
 impl Network {
-    pub fn add(&mut self, query: &Query, rule: usize) {
-        query.tests().fold(self, Self::branch).rules.push(rule);
+    /// The outlet for these tests: `unused`, unless the same tests already have one.
+    pub fn add(&mut self, tests: &[Test], unused: usize) -> usize {
+        *tests.iter().fold(self, Self::branch).outlet.get_or_insert(unused)
     }
 
     fn branch(&mut self, test: &Test) -> &mut Self {
         match test {
             Test::Role(role) => self.by_role.entry(*role).or_default(),
-            Test::Name(name) => self.by_name.entry(name.clone()).or_default(),
-            Test::Id(id) => self.by_id.entry(id.clone()).or_default(),
-            _ => {
-                let index = self.others.iter().position(|(other, _)| other == test);
-                let index = index.unwrap_or_else(|| {
-                    self.others.push((test.clone(), Self::default()));
-                    self.others.len() - 1
-                });
-                &mut self.others[index].1
+            Test::Matches(facet, TextPattern::Whole(text)) => {
+                entry(&mut self.by_facet, facet).whole.entry(text.clone()).or_default()
             }
+            Test::Matches(facet, pattern) => {
+                entry(&mut entry(&mut self.by_facet, facet).patterns, pattern)
+            }
+            _ => entry(&mut self.others, test),
         }
     }
 
-    /// Adds the rules that apply to the widget.
-    pub fn matches(&self, widget: &WidgetData, rules: &mut Vec<usize>) {
-        rules.extend(&self.rules);
-        let equal = [
-            self.by_role.get(&widget.role),
-            widget.name.as_ref().and_then(|name| self.by_name.get(name)),
-            widget.id.as_ref().and_then(|id| self.by_id.get(id)),
-        ];
-        let passed = self.others.iter().filter(|(test, _)| test.passes(widget));
-        for next in equal.into_iter().flatten().chain(passed.map(|(_, next)| next)) {
-            next.matches(widget, rules);
+    /// Adds the outlets that the widget reaches.
+    pub fn matches(&self, widget: Widget<'_>, outlets: &mut Vec<usize>) {
+        outlets.extend(self.outlet);
+        let passed =
+            self.others.iter().filter(|(test, _)| test.passes(widget)).map(|(_, next)| next);
+        for next in self.by_role.get(&widget.role).into_iter().chain(passed) {
+            next.matches(widget, outlets);
+        }
+        for (facet, texts) in &self.by_facet {
+            for text in facet.texts(widget) {
+                texts.matching(&text).for_each(|next| next.matches(widget, outlets));
+            }
         }
     }
+}
+
+impl Texts {
+    fn matching(&self, text: &str) -> impl Iterator<Item = &Network> {
+        let all = self.all_patterns.get_or_init(|| {
+            RegexSet::new(self.patterns.iter().map(|(pattern, _)| pattern.to_regex())).ok()
+        });
+        let any = !self.patterns.is_empty() && all.as_ref().is_none_or(|all| all.is_match(text));
+        let patterns = if any { self.patterns.as_slice() } else { &[] };
+        let matched = patterns.iter().filter(move |(pattern, _)| pattern.matches(text));
+        self.whole.get(text).into_iter().chain(matched.map(|(_, next)| next))
+    }
+}
+
+fn entry<'a, Key: PartialEq + Clone, Value: Default>(
+    pairs: &'a mut Vec<(Key, Value)>,
+    key: &Key,
+) -> &'a mut Value {
+    let index = pairs.iter().position(|(other, _)| other == key).unwrap_or_else(|| {
+        pairs.push((key.clone(), Value::default()));
+        pairs.len() - 1
+    });
+    &mut pairs[index].1
 }

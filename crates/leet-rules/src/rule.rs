@@ -1,25 +1,88 @@
 use std::cell::Cell;
 use std::ops::Deref;
+use std::time::Duration;
 
-use leet_model::{Event, RuleInfo, Severity, Widget, WidgetData};
+use leet_model::{Act, Event, Needs, Place, RuleInfo, Severity, Snapshot, Widget, WidgetData};
 
-use crate::Query;
+use crate::{Conditions, Probe, Query};
 
 pub struct Rule {
     pub info: RuleInfo,
     pub check: Check,
+    pub needs: Needs,
+    /// Where a user wrote it.
+    pub place: Option<Place>,
 }
 
 pub enum Check {
     Widget(Box<dyn WidgetRule>),
     Event(Box<dyn EventRule>),
+    Step(Conditions, Box<dyn StepRule>),
+    /// Fails for each widget that the conditions ever match, however briefly.
+    Never(Conditions),
+    /// Fails unless a widget matches, however briefly, this soon after the action began.
+    Appears(Conditions, Query, Duration),
+    Probe(Conditions, Box<dyn Probe>),
 }
 
 impl Rule {
     pub fn new(id: &str, pack: &str, severity: Severity, why: &str, check: Check) -> Self {
         let info = RuleInfo { id: id.into(), pack: pack.into(), severity, why: why.into() };
-        Self { info, check }
+        let over_time = matches!(check, Check::Never(_) | Check::Appears(..));
+        Self {
+            info,
+            check,
+            needs: if over_time { Needs::TRANSIENTS } else { Needs::empty() },
+            place: None,
+        }
     }
+
+    pub fn needing(self, needs: Needs) -> Self {
+        Self { needs: self.needs | needs, ..self }
+    }
+
+    /// When it applies. A rule on events has no conditions but its kind of event.
+    pub fn conditions(&self) -> Option<Conditions> {
+        match &self.check {
+            Check::Widget(check) => Some(Conditions::each(check.applies_to())),
+            Check::Event(_) => None,
+            Check::Step(conditions, _)
+            | Check::Never(conditions)
+            | Check::Appears(conditions, ..)
+            | Check::Probe(conditions, _) => Some(conditions.clone()),
+        }
+    }
+}
+
+/// The app on both sides of one step.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub ui: &'a Snapshot,
+    pub before: &'a Snapshot,
+    /// `None` for a step that does not act, such as an `expect`.
+    pub act: Option<&'a Act>,
+    pub line: usize,
+}
+
+/// May read anything, and so is checked afresh whenever its conditions hold.
+pub trait StepRule {
+    /// One verdict for each subject: the widgets that `each` matches, or one `None` without it.
+    fn check(
+        &self,
+        moment: Moment<'_>,
+        subjects: &[Option<Widget<'_>>],
+    ) -> Result<Vec<Verdict>, Fault>;
+
+    /// Forgets what it kept during the last session.
+    fn start_session(&self) {}
+}
+
+/// A mistake in a rule itself.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub message: String,
+    pub place: Option<Box<Place>>,
+    pub help: Option<String>,
 }
 
 /// Holds of each widget that meets a precondition.
@@ -45,10 +108,16 @@ pub enum Verdict {
         key: String,
     },
     /// Something that the check needs could not be read. This is never a pass.
-    Inconclusive(&'static str),
+    Inconclusive(String),
+    /// On a closer look the rule does not apply. This is not counted.
+    Skip,
 }
 
 impl Verdict {
+    pub fn inconclusive(reason: impl Into<String>) -> Self {
+        Self::Inconclusive(reason.into())
+    }
+
     pub fn fail(message: impl Into<String>) -> Self {
         Self::Fail { message: message.into(), key: String::new() }
     }

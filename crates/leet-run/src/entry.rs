@@ -1,4 +1,4 @@
-use leet_model::{Delta, Event, Finding, RuleInfo, Tally};
+use leet_model::{Act, Delta, Event, Finding, Needs, RuleInfo, Tally};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,13 +15,18 @@ pub enum Entry {
     Run {
         format: u32,
         rules: Vec<RuleInfo>,
+        /// The costly facts that the deltas hold.
+        needs: Needs,
     },
     Session {
         script: String,
     },
     Delta(Delta),
     Event(Event),
+    /// An action is about to reach the app as the deltas so far show it.
+    Act(Act),
     Step(StepResult),
+    Probe(ProbeResult),
     /// A session numbers its findings from 0, in the order of these entries.
     Finding(Finding),
     /// The rules were checked against the deltas so far and the events since the last check.
@@ -70,4 +75,24 @@ pub enum StepOutcome {
     Failed,
     /// The step could not be followed.
     Broken,
+}
+
+/// One probe at one state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProbeResult {
+    pub rule: String,
+    /// The line of the step that led to the state.
+    pub line: usize,
+    /// Its place, from 1, among the `total` that are due in the session.
+    pub number: usize,
+    pub total: usize,
+    /// Why it was inconclusive, if it was.
+    pub undecided: Option<Undecided>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Undecided {
+    pub reason: String,
+    /// The option that would let it be decided.
+    pub help: Option<String>,
 }

@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use leet_model::Place;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -26,16 +27,6 @@ pub struct Problem {
     pub place: Option<Box<Place>>,
     pub notes: Vec<String>,
     pub help: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Place {
-    pub file: String,
-    pub line: usize,
-    /// The whole line.
-    pub text: String,
-    /// Byte offsets within `text`.
-    pub span: Range<usize>,
 }
 
 impl Problem {

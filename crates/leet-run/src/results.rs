@@ -2,7 +2,7 @@ use leet_model::{Finding, RuleInfo, Severity, Tally};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Blame, Entry, Problem, StepResult};
+use crate::{Blame, Entry, Problem, StepResult, Undecided};
 
 /// What a run adds up to. This is what `--json` writes.
 #[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -19,6 +19,12 @@ pub struct SessionResult {
     /// The steps that were reached.
     pub steps: Vec<StepResult>,
     pub findings: Vec<SeenFinding>,
+    /// Findings that a waiver covers. They fail nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waived: Vec<SeenFinding>,
+    /// The probes that were inconclusive, by rule and reason.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub undecided: Vec<UndecidedProbe>,
     pub problems: Vec<Problem>,
     /// The gestures of a recording that are not in its script.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -48,6 +54,14 @@ pub struct SeenFinding {
 }
 
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
+pub struct UndecidedProbe {
+    pub rule: String,
+    #[serde(flatten)]
+    pub why: Undecided,
+    pub lines: Vec<usize>,
+}
+
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub struct RuleResult {
     #[serde(flatten)]
     pub info: RuleInfo,
@@ -58,7 +72,7 @@ pub struct RuleResult {
 impl Results {
     pub fn absorb(&mut self, entry: &Entry) {
         match entry {
-            Entry::Run { format, rules } => {
+            Entry::Run { format, rules, .. } => {
                 self.format = *format;
                 let unused =
                     |info: &RuleInfo| RuleResult { info: info.clone(), tally: Tally::default() };
@@ -89,6 +103,8 @@ impl SessionResult {
             outcome: Outcome::Error,
             steps: Vec::new(),
             findings: Vec::new(),
+            waived: Vec::new(),
+            undecided: Vec::new(),
             problems: Vec::new(),
             unrecorded: Vec::new(),
             interrupted: true,
@@ -113,10 +129,28 @@ impl SessionResult {
                     }
                 }
             }
+            Entry::Probe(probe) => {
+                let Some(why) = probe.undecided.clone() else { return };
+                match self
+                    .undecided
+                    .iter_mut()
+                    .find(|known| known.rule == probe.rule && known.why == why)
+                {
+                    Some(known) if known.lines.last() == Some(&probe.line) => {}
+                    Some(known) => known.lines.push(probe.line),
+                    None => self.undecided.push(UndecidedProbe {
+                        rule: probe.rule.clone(),
+                        why,
+                        lines: vec![probe.line],
+                    }),
+                }
+            }
             Entry::Unrecorded { what, .. } => self.unrecorded.push(what.clone()),
             Entry::Problem(problem) => self.problems.push(problem.clone()),
             Entry::End { interrupted, .. } => {
                 self.interrupted = *interrupted;
+                self.waived =
+                    self.findings.extract_if(.., |seen| seen.finding.waived.is_some()).collect();
                 self.outcome = match self.blame() {
                     None if !interrupted => Outcome::Passed,
                     Some(Blame::App) => Outcome::Failed,
@@ -124,7 +158,11 @@ impl SessionResult {
                     None | Some(Blame::Input | Blame::Surroundings) => Outcome::Error,
                 };
             }
-            Entry::Run { .. } | Entry::Session { .. } | Entry::Delta(_) | Entry::Event(_) => {}
+            Entry::Run { .. }
+            | Entry::Session { .. }
+            | Entry::Act(_)
+            | Entry::Delta(_)
+            | Entry::Event(_) => {}
         }
     }
 

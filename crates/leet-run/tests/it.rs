@@ -6,7 +6,7 @@ use leet_run::{Entry, FORMAT, LOG_FILE, Log, Outcome, ReadError, Results, RunWri
 fn a_log_that_was_cut_off_keeps_its_whole_lines_and_is_no_pass() {
     let folder = tempfile::tempdir().unwrap();
     let entries = [
-        Entry::Run { format: FORMAT, rules: Vec::new() },
+        Entry::Run { format: FORMAT, rules: Vec::new(), needs: Default::default() },
         Entry::Session { script: "shop.leet".to_owned() },
         Entry::End { tallies: Vec::new(), interrupted: false },
     ];

@@ -4,7 +4,7 @@ use leet_model::{
     Action, Expectation, NamedKey, Property, Role, StateWord, Step, Target, TextPattern, Value,
     Viewport, collapse, nearest_word,
 };
-use strum::IntoEnumIterator;
+use strum::{IntoEnumIterator, VariantNames};
 
 use crate::tokens::{self, Mistake, Token};
 use crate::{App, Item, Line, Script, Span, SyntaxError};
@@ -13,20 +13,7 @@ use crate::{App, Item, Line, Script, Span, SyntaxError};
 pub const MAX_SCOPE_DEPTH: usize = 16;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=10_000;
 
-const ACTIONS: [&str; 12] = [
-    "open",
-    "click",
-    "double-click",
-    "hover",
-    "type",
-    "select",
-    "check",
-    "uncheck",
-    "press",
-    "back",
-    "forward",
-    "reload",
-];
+const ACTIONS: &[&str] = Action::VARIANTS;
 const OTHER_KEYWORDS: [&str; 7] =
     ["app", "viewport", "locale", "timezone", "maybe", "expect", "note"];
 
@@ -237,7 +224,7 @@ impl<'a> Parser<'a> {
     }
 
     fn action(&mut self) -> Result<Action, Mistake> {
-        let verb = self.take_word(|word| ACTIONS.into_iter().find(|verb| *verb == word));
+        let verb = self.take_word(|word| ACTIONS.iter().copied().find(|verb| *verb == word));
         Ok(match verb {
             Some("open") => Action::Open(self.value("an address", r#"open "/login""#)?),
             Some("back") => Action::Back,
@@ -246,6 +233,7 @@ impl<'a> Parser<'a> {
             Some("click") => Action::Click(self.target()?),
             Some("double-click") => Action::DoubleClick(self.target()?),
             Some("hover") => Action::Hover(self.target()?),
+            Some("invoke") => Action::Invoke(self.target()?),
             Some("check") => Action::Check(self.target()?),
             Some("uncheck") => Action::Uncheck(self.target()?),
             Some("type") => {
@@ -270,7 +258,7 @@ impl<'a> Parser<'a> {
                 })?)
             }
             _ => {
-                let known = ACTIONS.into_iter().chain(OTHER_KEYWORDS).map(str::to_owned);
+                let known = ACTIONS.iter().copied().chain(OTHER_KEYWORDS).map(str::to_owned);
                 let help =
                     format!("a step starts with {}, maybe, expect or note", ACTIONS.join(", "));
                 return Err(self.unknown("step", known, &help));

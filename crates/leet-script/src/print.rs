@@ -23,21 +23,10 @@ pub fn print_step(step: &Step) -> String {
 }
 
 fn print_action(action: &Action) -> String {
-    let verb = match action {
-        Action::Press(chord) => return format!("press {}", Quoted(&chord.to_string())),
-        Action::Open(_) => "open",
-        Action::Back => "back",
-        Action::Forward => "forward",
-        Action::Reload => "reload",
-        Action::Click(_) => "click",
-        Action::DoubleClick(_) => "double-click",
-        Action::Hover(_) => "hover",
-        Action::Type(..) => "type",
-        Action::Select(..) => "select",
-        Action::Check(_) => "check",
-        Action::Uncheck(_) => "uncheck",
-    };
-    let mut words = vec![verb.to_owned()];
+    let mut words = vec![action.verb().to_owned()];
+    if let Action::Press(chord) = action {
+        words.push(Quoted(&chord.to_string()).to_string());
+    }
     words.extend(action.target().map(Target::to_string));
     let values: Vec<_> = action.values().iter().map(print_value).collect();
     words.extend((!values.is_empty()).then(|| values.join(", ")));

@@ -21,12 +21,18 @@ impl Base {
         self.0.as_str()
     }
 
+    pub(crate) fn without_login(&self) -> String {
+        let mut url = self.0.clone();
+        let _ = (url.set_username(""), url.set_password(None));
+        url.into()
+    }
+
     pub(crate) fn password(&self) -> Option<&str> {
         self.0.password()
     }
 
     /// The origin or, for a file, its folder.
-    pub(crate) fn root(&self) -> String {
+    pub fn root(&self) -> String {
         match self.0.join(".") {
             Ok(folder) if folder.scheme() == "file" => folder.into(),
             _ => self.0.origin().ascii_serialization(),

@@ -1,6 +1,10 @@
-//! The step loop, and the two things that drive it: a script, and a hand that is being recorded.
+//! The step loop, and what drives it: a script, a hand that is being recorded, probes, or a saved run.
 
 mod address;
+mod halt;
+mod oracle;
+mod probe;
+mod recheck;
 mod record;
 mod redact;
 mod replay;
@@ -8,6 +12,10 @@ mod session;
 mod widgets;
 
 pub use address::Base;
+pub use halt::{Halt, fault_problem};
+pub use oracle::Oracle;
+pub use probe::{Probing, probe};
+pub use recheck::recheck;
 pub use record::{Draft, record};
 pub use replay::{Plan, replay};
-pub use session::{Halt, Session, Settings};
+pub use session::{Session, Settings};

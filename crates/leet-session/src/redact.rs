@@ -11,6 +11,7 @@ use regex::{Captures, Regex, RegexBuilder};
 const SHORTEST: usize = 3;
 /// Shorter secrets are matched only as whole words, so that "admin" spares "administration".
 const SHORTEST_WITHIN_WORDS: usize = 6;
+const SHORTEST_GROUPED: usize = 8;
 /// Longer secrets, such as tokens, are matched piece by piece, which keeps each pattern small.
 const PIECE: usize = 64;
 
@@ -113,6 +114,14 @@ fn patterns(variable: &str, secret: &str) -> Vec<Pattern> {
     let pieces = characters.chunks(characters.len().div_ceil(characters.len().div_ceil(PIECE)));
     let mut sources: Vec<String> =
         pieces.map(|piece| piece.iter().copied().map(any_spelling).collect()).collect();
+    // A page shows a card's number in groups, however it was typed.
+    let digits: Vec<_> = secret.matches(|each: char| each.is_ascii_digit()).collect();
+    if digits.len() >= SHORTEST_GROUPED
+        && digits.len() <= PIECE
+        && secret.chars().all(|each| each.is_ascii_digit() || matches!(each, ' ' | '-'))
+    {
+        sources.push(digits.join("(?:[ +-]|%20)?"));
+    }
     if !whole_words {
         sources.push(base64_forms(secret.as_bytes()).join("|"));
         sources.push(format!(
@@ -205,6 +214,11 @@ mod tests {
             redacted("admin", "administration by admin%3Dadmin"),
             "administration by ‹$KEY›%3D‹$KEY›"
         );
+    }
+
+    #[test]
+    fn a_card_number_goes_however_it_is_grouped() {
+        assert_eq!(redacted("4242424242421234", "4242 4242 4242 1234"), "‹$KEY›");
     }
 
     #[test]

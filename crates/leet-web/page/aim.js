@@ -3,7 +3,7 @@
 import { currentMirror } from "./changes.js";
 import { onTrusted, send, targetOf } from "./channel.js";
 import { isDateField, isEditingHost, isTextField, textIn } from "./fields.js";
-import { elementAt, focusedElement, lineage } from "./nodes.js";
+import { elementAt, focusedElement, isOnBackdrop, lineage } from "./nodes.js";
 import { nextFrame } from "./settle.js";
 
 /** @typedef {{ x: number, y: number, fit: number }} Spot */
@@ -56,15 +56,25 @@ function facesOf(element) {
   return [element, ...(element instanceof HTMLInputElement ? (element.labels ?? []) : [])];
 }
 
-/** @param {Element} element */
+/** @param {Element} element @returns {{ spot?: Spot, cover?: Element }} */
 function search(element) {
   /** @type {{ spot?: Spot, cover?: Element }} */
   const found = {};
+  // A click on a container, such as a backdrop, means one beside its content.
+  const node = currentMirror()?.nodes.get(element);
+  const isRoot = element === document.documentElement;
+  const wantsBlank =
+    isRoot ||
+    (node?.facts.role === "generic" && !node.facts.patterns) ||
+    node?.facts.role === "dialog";
   for (const { x, y } of points(element)) {
     const hit = elementAt(x, y);
+    const isBlank =
+      hit === element || (isRoot && hit && (hit === document.body || isOnBackdrop(hit, x, y)));
+    if (wantsBlank && isBlank) return { spot: { x, y, fit: FIT.direct } };
     const fit = hit ? fitOf(hit, element) : FIT.none;
     if (fit > (found.spot?.fit ?? FIT.none)) found.spot = { x, y, fit };
-    if (fit === FIT.direct) break;
+    if (fit === FIT.direct && !wantsBlank) break;
     // An ancestor shows where the element is clipped, and covers nothing.
     if (hit && !lineage(element).includes(hit)) found.cover ??= hit;
   }
@@ -73,13 +83,13 @@ function search(element) {
 
 /** Points of the element within the viewport, the middle first. @param {Element} element */
 function* points(element) {
+  if (element === document.documentElement)
+    return yield* pointsIn([new DOMRect(0, 0, innerWidth, innerHeight)]);
   yield* pointsIn(element.getClientRects());
   const content = document.createRange();
   content.selectNodeContents(element);
   yield* pointsIn(content.getClientRects());
   for (const label of facesOf(element).slice(1)) yield* pointsIn(label.getClientRects());
-  if (element === document.documentElement)
-    yield* pointsIn([new DOMRect(0, 0, innerWidth, innerHeight)]);
 }
 
 /** @param {Iterable<DOMRect>} rects */
@@ -153,6 +163,14 @@ function guard(event) {
 
 export function stopGuarding() {
   expected = undefined;
+}
+
+/** Clicks as an assistive tool does. @param {number} serial */
+export function invoke(serial) {
+  const element = elementOf(serial);
+  const click = new PointerEvent("click", { bubbles: true, cancelable: true, composed: true });
+  element?.dispatchEvent(click);
+  return element !== undefined;
 }
 
 /** What typing into a field will take. @param {number} serial */

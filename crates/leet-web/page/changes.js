@@ -37,11 +37,31 @@ export function watchPage() {
   onTrusted("pageshow", ({ persisted }) => persisted && (mirror = undefined));
   // The browser tells no role or name within content that it skips for being far from view.
   window.addEventListener("contentvisibilityautostatechange", markTarget, true);
+  for (const type of ["load", "error"]) {
+    document.addEventListener(
+      type,
+      (event) => event.target instanceof HTMLImageElement && markTarget(event),
+      true,
+    );
+  }
+  if (SETTINGS.needs.TRANSIENTS) onMutations(flushAtNextFrame);
 }
 
 /** @param {(records: MutationRecord[]) => void} listener */
 export function onMutations(listener) {
   mutationListeners.push(listener);
+}
+
+let flushIsDue = false;
+
+/** Whatever is drawn for even one frame reaches the driver. */
+function flushAtNextFrame() {
+  if (flushIsDue) return;
+  flushIsDue = true;
+  requestAnimationFrame(() => {
+    if (document.readyState !== "loading") flush();
+    flushIsDue = false;
+  });
 }
 
 /** Passes on the mutations that the observer has yet to deliver. */

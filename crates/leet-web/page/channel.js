@@ -21,7 +21,14 @@ const subscriptions = [];
  */
 export function onTrusted(type, listener, passive = true) {
   /** @param {WindowEventMap[Type]} event */
-  const filtered = (event) => event.isTrusted && listener(event);
+  const filtered = (event) => {
+    try {
+      if (event.isTrusted) listener(event);
+    } catch (error) {
+      // Left to itself, this would be reported as an exception of the app's.
+      send("unsupported", { what: `a ${type} event, on which LEET failed with ${error}` });
+    }
+  };
   const subscribe = () => window.addEventListener(type, filtered, { capture: true, passive });
   subscriptions.push(subscribe);
   subscribe();

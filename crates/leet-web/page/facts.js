@@ -55,7 +55,12 @@ export function readFacts(node, page) {
     facts.states |= STATE.UNEXPOSED;
   facts.patterns = SETTINGS.controls[facts.role] ?? 0;
   if (rendered) facts.states |= STATE.RENDERED;
-  if (node.display === "inline" || node.display === "contents") facts.states |= STATE.INLINE;
+  if (
+    node.display === "inline" ||
+    node.display === "contents" ||
+    (node.display === "inline-block" && /^(code|kbd|span)$/.test(element.localName))
+  )
+    facts.states |= STATE.INLINE;
   if (element === page.focus) facts.states |= STATE.FOCUSED;
   node.disabled = parent?.disabled ?? false;
   node.references = [];
@@ -69,7 +74,11 @@ export function readFacts(node, page) {
   const disabled = node.disabled || (operable && element.matches(":disabled"));
   if (!disabled) facts.states |= STATE.ENABLED;
   if (operable && isTabbable(element)) facts.states |= STATE.TABBABLE;
-  node.measured = rendered && (operable || facts.role === "label") && element.localName !== "area";
+  const mayClip = SETTINGS.needs.CLIPPING && /hidden|clip/.test(node.overflow);
+  node.measured =
+    rendered &&
+    (operable || facts.role === "label" || mayClip || SETTINGS.needs.ALL_BOUNDS) &&
+    element.localName !== "area";
   if (parent) facts.name = nameOf(node, facts, page);
   else readDocument(facts);
   if (operable && facts.name === "") readTooltip(element, facts);
@@ -134,7 +143,11 @@ function readAttributes(node, facts) {
     facts.states |= ARIA_STATES[name]?.[value.toLowerCase()] ?? 0;
     switch (name) {
       case "id":
-        if (value) attributes.id = value;
+        if (value) {
+          const root = element.getRootNode();
+          attributes.id = value;
+          attributes.scopedid = `${root instanceof ShadowRoot ? serialOf(root.host) : 0} ${value}`;
+        }
         break;
       case "class":
         attributes.class = value.trim().replace(/\s+/g, " ");
@@ -142,6 +155,10 @@ function readAttributes(node, facts) {
       case "name":
         attributes.field = value;
         break;
+      case "autocomplete":
+      case "max":
+      case "maxlength":
+      case "placeholder":
       case "role":
       case "type":
         attributes[name] = value;
@@ -155,6 +172,9 @@ function readAttributes(node, facts) {
         break;
       case "onclick":
         if (facts.patterns === 0) facts.patterns = PATTERN.INVOKE;
+        break;
+      case "aria-valuemax":
+        attributes.max = value;
         break;
       case "aria-disabled":
         node.disabled ||= value === "true";
@@ -210,7 +230,11 @@ function readNative(node, facts, page) {
     facts.patterns |= PATTERN.SELECTION;
     facts.value = [...element.selectedOptions].map((option) => option.label).join(", ");
   } else if (element instanceof HTMLOptionElement) set(element.selected, STATE.SELECTED);
-  else if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+  else if (element instanceof HTMLImageElement) {
+    set(element.complete && element.naturalWidth === 0 && element.currentSrc !== "", STATE.BROKEN);
+  } else if (element instanceof HTMLButtonElement) {
+    if (element.form) facts.attributes.type = element.type;
+  } else if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
     facts.value = String(element.value);
   } else if (isSummary(element)) {
     facts.patterns |= PATTERN.EXPAND_COLLAPSE;

@@ -1,6 +1,7 @@
 // Where controls are, and whether scrolling can bring them into view.
 
 import { STATE } from "./facts.js";
+import { isClipped, isCovered } from "./obscured.js";
 import { isRevealedByStyle } from "./reveal.js";
 
 /** @import { MirrorNode } from "./nodes.js" */
@@ -39,7 +40,13 @@ export class Layout {
     let rect = node.element.getBoundingClientRect();
     if (rect.width === 0 || rect.height === 0) rect = paintedRect(node) ?? rect;
     const { x, y, width, height } = rect;
-    node.placement = this.placement(node, x, y, width, height);
+    node.placement =
+      node.facts.patterns || node.facts.labelFor || SETTINGS.needs.ALL_BOUNDS
+        ? this.placement(node, x, y, width, height)
+        : 0;
+    if (SETTINGS.needs.COVERING && node.facts.patterns && isCovered(node, rect))
+      node.placement |= STATE.COVERED;
+    if (SETTINGS.needs.CLIPPING && isClipped(node)) node.placement |= STATE.CLIPPED;
     const left = Math.round(x + this.scrollX);
     const top = Math.round(y + this.scrollY);
     // Rounding must not make an area of none, nor none of an area.

@@ -22,7 +22,10 @@ type StateName =
   | "REVEALABLE"
   | "MOVING"
   | "DEFAULT_NAME"
-  | "INLINE";
+  | "INLINE"
+  | "BROKEN"
+  | "COVERED"
+  | "CLIPPED";
 
 type PatternName =
   | "INVOKE"
@@ -36,6 +39,9 @@ type PatternName =
 
 declare const SETTINGS: {
   recording: boolean;
+  needs: Record<"TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING", boolean>;
+  /** For the guard on writes: the one origin that may be written to. */
+  writable: string | null;
   /** The name of the DOM event by which the isolated world talks to the page's own. */
   bridge: string;
   states: Record<StateName, number>;

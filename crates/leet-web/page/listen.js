@@ -3,10 +3,13 @@
 import { currentMirror, drainMutations, flush, onMutations } from "./changes.js";
 import { onTrusted, send, targetOf } from "./channel.js";
 import { isDateField, isEditingHost, isTextField, textIn } from "./fields.js";
-import { lineage, serialOf } from "./nodes.js";
+import { isOnBackdrop, lineage, serialOf } from "./nodes.js";
 
 /** How long after the pointer enters an element a change counts as that element's doing. */
 const HOVER_INTENT = 500;
+const FORMATTING = "a, b, code, em, h1, h2, h3, i, img, li, strong, u";
+const LARGEST_ICON = 48;
+const LONG_PRESS = 800;
 const SCROLL_REPORTS_APART = 500;
 const NOT_KEYS =
   /^(Shift|Control|Alt|AltGraph|Meta|OS|Super|Hyper|Fn|\w+Lock|Dead|Process|Compose|Unidentified)$/;
@@ -20,6 +23,12 @@ let typingIn;
 let entered;
 /** For an element that was added or changed, the one that the pointer had just entered. @type {WeakMap<Node, Element>} */
 let causes = new WeakMap();
+/** @type {Element | undefined} */
+let editing;
+/** All that was typed in the field that was last edited, while that is all that was done to it. @type {string | undefined} */
+let typed;
+/** The last press, and what a click would not say about it. @type {{ at: number, remark?: string } | undefined} */
+let press;
 let mutations = 0;
 let lastScroll = -Infinity;
 
@@ -41,7 +50,7 @@ export function listenToHand() {
   );
   onMutations(noteCauses);
   onTrusted("pointerdown", pressed);
-  onTrusted("pointerup", (event) => event.button === 0 && send("release", { at: pointOf(event) }));
+  onTrusted("pointerup", released);
   onTrusted("dblclick", doubleClicked);
   onTrusted("dragstart", () => send("drag"));
   onTrusted(
@@ -51,7 +60,7 @@ export function listenToHand() {
   onTrusted("wheel", wheeled);
   onTrusted("keydown", keyPressed);
   onTrusted("keyup", () => send("keyUp"));
-  onTrusted("beforeinput", (event) => startTyping(targetOf(event)));
+  onTrusted("beforeinput", aboutToEdit);
   onTrusted("input", edited);
   onTrusted("blur", () => setTimeout(noticeFrameFocus));
   onTrusted("resize", () => send("resized", { width: innerWidth, height: innerHeight }));
@@ -90,13 +99,59 @@ function pressed(event) {
     return unsupported(`a click with ${held.join("+")} held`);
   }
   typingIn = undefined;
-  const widget = widgetBeforeInput(element);
+  if (hidesItsContent(element)) return unsupported("a click within a closed shadow root");
+  const widget = widgetBeforeInput(
+    isOnBackdrop(element, event.clientX, event.clientY) ? document.documentElement : element,
+  );
+  press = {
+    at: event.timeStamp,
+    remark: isBar(element) ? "where along its widget the last click was" : undefined,
+  };
   const cause = lineage(element)
     .map((outer) => causes.get(outer))
     .find(Boolean);
   causes = new WeakMap();
   entered = undefined;
   if (widget) send("press", { widget, at: pointOf(event), entered: cause && serialOf(cause) });
+}
+
+/** @param {PointerEvent} event */
+function released(event) {
+  if (event.button !== 0) return;
+  send("release", { at: pointOf(event) });
+  const element = targetOf(event);
+  const isLong =
+    press &&
+    event.timeStamp - press.at > LONG_PRESS &&
+    !isTextField(element) &&
+    !element.closest("select");
+  const remark = isLong ? "how long the last press was held" : press?.remark;
+  press = undefined;
+  if (remark) unsupported(remark);
+}
+
+/** @param {Element} element */
+function hidesItsContent(element) {
+  const isCustom = element.localName.includes("-") && element.matches(":defined");
+  const isIcon = element.clientWidth <= LARGEST_ICON && element.clientHeight <= LARGEST_ICON;
+  return (
+    isCustom &&
+    !isIcon &&
+    !element.shadowRoot &&
+    !element.hasChildNodes() &&
+    !element.closest("a, button")
+  );
+}
+
+/** A long, thin element with no text or role, such as a track's progress. @param {Element} element */
+function isBar(element) {
+  const { clientWidth, clientHeight } = element;
+  const isThin = clientHeight > 0 && clientHeight <= LARGEST_ICON && clientWidth > 4 * clientHeight;
+  return (
+    isThin &&
+    !element.textContent?.trim() &&
+    !element.closest("a, button, input, label, select, textarea, [role], [contenteditable]")
+  );
 }
 
 /** @param {PointerEvent} event @param {Element} element */
@@ -139,7 +194,8 @@ function modifiersOf(event) {
 /** @param {KeyboardEvent} event */
 function keyPressed(event) {
   const element = targetOf(event);
-  if (event.isComposing || NOT_KEYS.test(event.key)) return;
+  // Picking a suggestion of the browser sends a key event that has no key.
+  if (!event.key || event.isComposing || NOT_KEYS.test(event.key)) return;
   const held = modifiersOf(event);
   const isCharacter = [...event.key].length === 1;
   const plain = isCharacter && held.every((name) => name === "Shift");
@@ -163,10 +219,23 @@ function keyPressed(event) {
   else report();
 }
 
-/** @param {Element} element */
-function startTyping(element) {
+/** A mask makes the field's value differ from the keys, and a replay needs the keys. @param {InputEvent} event */
+function aboutToEdit(event) {
+  const element = targetOf(event);
+  if (element !== editing) typed = undefined;
+  if (element !== editing && isEditingHost(element) && element.querySelector(FORMATTING)) {
+    unsupported(
+      "the formatting that is already in the next step's field, which a replay types over",
+    );
+  }
   widgetBeforeInput(element);
-  typingIn = element;
+  typingIn = editing = element;
+  if (!isTextField(element)) return;
+  const { selectionStart, selectionEnd, value } = element;
+  if (selectionStart === 0 && selectionEnd === value.length) typed = "";
+  else if (selectionStart !== value.length) typed = undefined;
+  const adds = event.inputType === "insertText" && event.data !== null;
+  typed = adds && typed !== undefined ? typed + event.data : undefined;
 }
 
 /** @param {Event} event */
@@ -179,7 +248,12 @@ function edited(event) {
   } else if (event instanceof InputEvent && event.inputType.startsWith("format")) {
     if (typingIn === element) unsupported("formatting text");
   } else if (isTextField(element) || (isEditingHost(element) && typingIn === element)) {
-    send("edit", { widget: serialOf(element), text: textIn(element) });
+    const keys =
+      element === editing && event instanceof InputEvent && event.inputType === "insertText"
+        ? typed
+        : undefined;
+    typed = keys;
+    send("edit", { widget: serialOf(element), text: keys ?? textIn(element) });
   } else if (element instanceof HTMLInputElement && /^(color|file)$/.test(element.type)) {
     unsupported(element.type === "file" ? "choosing a file" : "choosing a colour");
   }

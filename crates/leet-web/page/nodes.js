@@ -125,3 +125,10 @@ export function elementAt(x, y) {
     element = inner;
   }
 }
+
+/** A hit on a modal dialog outside its box is one on its backdrop. @param {Element} hit @param {number} x @param {number} y */
+export function isOnBackdrop(hit, x, y) {
+  if (!(hit instanceof HTMLDialogElement)) return false;
+  const { left, right, top, bottom } = hit.getBoundingClientRect();
+  return x < left || x > right || y < top || y > bottom;
+}

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use leet_model::{
-    AppId, Audit, Command, Driver, DriverError, Environment, Event, Interrupt, Observation,
-    Obstacle, Patience, Settled, Viewport,
+    AppId, Audit, Command, Driver, DriverError, Environment, Event, Interrupt, Needs, Observation,
+    Obstacle, Patience, Settled, Viewport, Writes,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -29,6 +29,8 @@ const SERVER_PATIENCE: u32 = 3;
 pub struct WebOptions {
     pub app: AppId,
     pub mode: Mode,
+    pub needs: Needs,
+    pub writes: Writes,
     /// A page that answers nothing for this long has hung.
     pub hang_deadline: Duration,
     pub interrupt: Interrupt,
@@ -57,6 +59,8 @@ pub struct WebDriver {
     /// The tab's target, which is also its main frame's id.
     pub(crate) tab: String,
     pub(crate) session: String,
+    /// The sessions of the workers that the app has started.
+    pub(crate) workers: FxHashSet<String>,
     /// The isolated world of the document that the tab shows.
     pub(crate) context: Option<String>,
     /// The calls that someone waits for, with their replies once those have come.
@@ -88,6 +92,7 @@ impl WebDriver {
             browser,
             tab: String::new(),
             session: String::new(),
+            workers: FxHashSet::default(),
             context: None,
             replies: FxHashMap::default(),
             stream: Vec::new(),
@@ -151,13 +156,14 @@ impl WebDriver {
             "Runtime.addBinding",
             json!({ "name": page::BINDING, "executionContextName": page::WORLD }),
         );
-        let scripts = Scripts::new(self.is_recording());
+        let scripts = Scripts::new(self.is_recording(), self.options.needs);
         self.post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": scripts.main_world }));
         let isolated = json!({ "source": scripts.isolated_world, "worldName": page::WORLD, "runImmediately": true });
         self.call::<Value>("Page.addScriptToEvaluateOnNewDocument", isolated)?;
         if let Mode::Replay { environment, .. } = &self.options.mode {
             self.emulate(environment.clone())?;
         }
+        self.guard_writes()?;
         if self.ask_surely("isSupported", &[])? {
             return Ok(());
         }
@@ -236,7 +242,7 @@ impl WebDriver {
         read(method, &self.reply(call)?)
     }
 
-    fn call_browser<T: DeserializeOwned>(
+    pub(crate) fn call_browser<T: DeserializeOwned>(
         &mut self,
         method: &str,
         params: Value,

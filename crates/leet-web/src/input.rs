@@ -46,6 +46,10 @@ impl WebDriver {
             Command::Reload => self.navigate("Page.reload", json!({})).map(|_| None),
             Command::Click { widget, count } => self.point_at(*widget, *count, Modifiers::empty()),
             Command::Hover(widget) => self.point_at(*widget, 0, Modifiers::empty()),
+            Command::Invoke(widget) => {
+                let invoked = self.ask_about::<bool>("invoke", *widget, Value::Null)?;
+                Ok((invoked != Some(true)).then_some(Obstacle::Gone))
+            }
             Command::Type { widget, text } => self.type_into(*widget, text),
             Command::Choose { widget, options } => self.choose(*widget, options),
             Command::Press(chord) => self.press([*chord]).map(|()| None),

@@ -5,6 +5,7 @@
 mod audit;
 mod connection;
 mod driver;
+mod guard;
 mod history;
 mod input;
 mod keys;

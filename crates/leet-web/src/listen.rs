@@ -24,10 +24,27 @@ impl WebDriver {
             }
             return;
         }
+        let is_tab = message.session_id.as_ref() == Some(&self.session);
         match message.method.split_once('.') {
+            Some(("Fetch", "requestPaused")) => self.request_paused(&message),
+            Some(("Target", "attachedToTarget")) => self.attached(&message),
+            Some(("Runtime", "bindingCalled")) if self.stopped_message(&message) => None,
             Some(("Target", event)) => self.target_event(event, &message),
-            _ if message.session_id.as_ref() != Some(&self.session) => None,
+            _ if !is_tab
+                && !message
+                    .session_id
+                    .as_ref()
+                    .is_some_and(|session| self.workers.contains(session)) =>
+            {
+                None
+            }
+            // Of the tab's workers, only requests and what their code says are followed.
             Some(("Network", _)) => self.network_event(&message),
+            Some((
+                "Runtime",
+                event @ ("exceptionThrown" | "exceptionRevoked" | "consoleAPICalled"),
+            )) => self.script_event(event, &message),
+            _ if !is_tab => None,
             Some(("Page", event)) => self.page_event(event, &message),
             Some(("Runtime" | "Log", event)) => self.script_event(event, &message),
             Some(("Inspector", "targetCrashed")) => self.crashed(),
@@ -220,8 +237,7 @@ impl WebDriver {
             "entryAdded" => {
                 // The browser's other entries repeat what the requests themselves tell.
                 let entry = message.read::<LogEntryAdded>()?.entry;
-                if entry.level == "error" && matches!(entry.source.as_str(), "security" | "worker")
-                {
+                if entry.level == "error" && entry.source == "security" {
                     self.report(Event::Console {
                         level: ConsoleLevel::Error,
                         text: entry.text,

@@ -49,11 +49,36 @@ impl Network {
             self.start(event);
             return Some(earlier?.concluded(Reply::Status(redirect?)));
         }
+        if method == "Network.webSocketCreated" {
+            let socket = InFlight {
+                method: "GET".into(),
+                address: event.url,
+                purpose: RequestKind::Data,
+                loader: String::new(),
+                awaited: false,
+                answered: None,
+            };
+            self.in_flight.insert(event.request_id, socket);
+            return None;
+        }
         let request = self.in_flight.get_mut(&event.request_id)?;
         match method {
             "Network.responseReceived" => {
                 request.answered = Some((Instant::now(), Instant::now()));
                 Some(request.concluded(Reply::Status(event.response.status)))
+            }
+            "Network.webSocketHandshakeResponseReceived" => Some(
+                self.in_flight
+                    .remove(&event.request_id)?
+                    .concluded(Reply::Status(event.response.status)),
+            ),
+            "Network.webSocketFrameError" if !event.error_message.contains("closed before") => {
+                let status = event
+                    .error_message
+                    .rsplit_once("response code: ")
+                    .and_then(|(_, code)| code.parse().ok());
+                let reply = status.map_or(Reply::Failed(event.error_message), Reply::Status);
+                Some(self.in_flight.remove(&event.request_id)?.concluded(reply))
             }
             "Network.dataReceived" => {
                 request.answered.as_mut()?.1 = Instant::now();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use leet_model::{Patterns, Point, Role, States};
+use leet_model::{Needs, Patterns, Point, Role, States};
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::json;
@@ -15,13 +15,14 @@ pub const WORLD: &str = "leet";
 pub const BINDING: &str = "leetSend";
 
 /// Each after those that it imports.
-const MODULES: [(&str, &str); 13] = [
+const MODULES: [(&str, &str); 14] = [
     ("channel", include_str!("../page/channel.js")),
     ("nodes", include_str!("../page/nodes.js")),
     ("fields", include_str!("../page/fields.js")),
     ("facts", include_str!("../page/facts.js")),
     ("sheets", include_str!("../page/sheets.js")),
     ("reveal", include_str!("../page/reveal.js")),
+    ("obscured", include_str!("../page/obscured.js")),
     ("geometry", include_str!("../page/geometry.js")),
     ("mirror", include_str!("../page/mirror.js")),
     ("changes", include_str!("../page/changes.js")),
@@ -38,7 +39,7 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    pub fn new(recording: bool) -> Self {
+    pub fn new(recording: bool, needs: Needs) -> Self {
         let states: BTreeMap<_, _> =
             States::all().iter_names().map(|(name, s)| (name, s.bits())).collect();
         let patterns: BTreeMap<_, _> =
@@ -47,19 +48,20 @@ impl Scripts {
         let controls: BTreeMap<_, _> =
             controls.map(|role| (role, patterns_of(role).bits())).collect();
         let settings = json!({
-            "recording": recording,
-            "bridge": format!("leet-{:x}", fastrand::u64(..)),
-            "states": states,
-            "patterns": patterns,
-            "controls": controls,
-        });
+                   "recording": recording,
+        "needs": Needs::all().iter_names().map(|(name, need)| (name, needs.contains(need))).collect::<BTreeMap<_, _>>(),
+                   "bridge": format!("leet-{:x}", fastrand::u64(..)),
+                   "states": states,
+                   "patterns": patterns,
+                   "controls": controls,
+               });
         Self { isolated_world: link(&MODULES, &settings), main_world: link(&TIMERS, &settings) }
     }
 }
 
 /// Joins ES modules into the one classic script that the protocol takes, each in its own scope.
 /// Doing this here keeps Node out of the build.
-fn link(modules: &[(&str, &str)], settings: &serde_json::Value) -> String {
+pub fn link(modules: &[(&str, &str)], settings: &serde_json::Value) -> String {
     let import =
         Regex::new(r#"(?m)^import (\{[^}]*\}) from "\./(\w+)\.js";"#).expect("a valid pattern");
     let export = Regex::new(r"(?m)^export ((?:async )?(?:function\*?|const|class) (\w+))")

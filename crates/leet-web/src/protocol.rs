@@ -11,6 +11,7 @@ const LONGEST_TEXT: usize = 10_000;
 pub struct TargetEvent {
     pub target_info: TargetInfo,
     pub session_id: String,
+    pub waiting_for_debugger: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -87,6 +88,7 @@ pub struct ContextDestroyed {
 
 #[derive(Deserialize)]
 pub struct BindingCalled {
+    pub name: String,
     pub payload: String,
 }
 
@@ -242,6 +244,9 @@ pub struct NetworkEvent {
     pub initiator: TargetInfo,
     pub error_text: String,
     pub canceled: bool,
+    /// Of a WebSocket.
+    pub url: String,
+    pub error_message: String,
 }
 
 #[derive(Default, Deserialize)]

@@ -73,6 +73,7 @@ impl Tree {
             closed.extend(std::mem::replace(&mut self.root, root));
         }
         Delta {
+            at: Delta::now(),
             closed,
             removed: page.removed.into_iter().map(|serial| self.handle(serial)).collect(),
             changed: page.changed.into_iter().map(|widget| self.widget(widget)).collect(),

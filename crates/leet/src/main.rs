@@ -1,8 +1,10 @@
 //! The `leet` command.
 
 mod commands;
+mod config;
 mod options;
 mod output;
+mod rule_base;
 mod runner;
 mod scripts;
 mod shop;
@@ -22,15 +24,22 @@ fn main() -> ExitCode {
         // Without a handler the signal would end LEET all the same, only less tidily.
         let _ = signal_hook::flag::register(signal, interrupt.0.clone());
     }
-    let result = match cli.command {
-        Command::Demo(options) => commands::demo::demo(&options, &interrupt),
-        Command::Record(options) => commands::record::record(&options, &interrupt),
-        Command::Run(options) => commands::run::run(&options, &interrupt),
-        Command::Inspect(options) => commands::inspect::inspect(&options, &interrupt),
-        Command::Doctor => commands::doctor::doctor(&interrupt),
-    };
+    let result = config::apply(cli.command).and_then(|command| execute(&command, &interrupt));
     result.unwrap_or_else(|problem| {
         output::complain(&problem);
         output::exit_code(Some(problem.blame))
     })
+}
+
+fn execute(command: &Command, interrupt: &Interrupt) -> Result<ExitCode, leet_run::Problem> {
+    match command {
+        Command::Demo(options) => commands::demo::demo(options, interrupt),
+        Command::Record(options) => commands::record::record(options, interrupt),
+        Command::Run(options) => commands::run::run(options, interrupt),
+        Command::Inspect(options) => commands::inspect::inspect(options, interrupt),
+        Command::Check(options) => commands::check::check(options),
+        Command::Rules(options) => commands::rules::rules(options, interrupt),
+        Command::Init => commands::init::init(),
+        Command::Doctor => commands::doctor::doctor(interrupt),
+    }
 }

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use leet_rules::RuleBase;
-use leet_run::{Blame, Problem};
+use leet_model::Writes;
 use leet_session::{Base, Settings};
 
 const EXIT_CODES: &str = "Exit codes:
@@ -34,6 +33,12 @@ pub enum Command {
     Run(Run),
     /// Show a page's widgets, each as the target that names it
     Inspect(Inspect),
+    /// Apply rules to a saved run, with no app
+    Check(Check),
+    /// List the rules, explain one, or test one
+    Rules(Explain),
+    /// Write leet.toml, a sample rule, and the type declarations for editors
+    Init,
     /// Check that this machine can record and replay
     Doctor,
 }
@@ -100,6 +105,36 @@ pub struct Inspect {
     pub replay: Replay,
 }
 
+#[derive(Args)]
+pub struct Check {
+    /// A run's folder
+    #[arg(value_name = "RUN")]
+    pub run: PathBuf,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// The rule to explain or test
+    pub id: Option<String>,
+    /// Say why the rule does or does not apply after this line
+    #[arg(long, value_name = "SCRIPT:LINE", requires = "id", conflicts_with_all = ["fails", "passes"])]
+    pub at: Option<String>,
+    /// Pages, addresses or scripts on which the rule must find something
+    #[arg(long, value_name = "CASE", num_args = 1.., requires = "id")]
+    pub fails: Vec<String>,
+    /// Pages, addresses or scripts on which it must find nothing
+    #[arg(long, value_name = "CASE", num_args = 1.., requires = "id")]
+    pub passes: Vec<String>,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub replay: Replay,
+}
+
 #[derive(Args, Default)]
 pub struct Replay {
     /// Replaces the address on the script's `app` line
@@ -111,15 +146,40 @@ pub struct Replay {
     /// Show the browser
     #[arg(long)]
     pub headed: bool,
+    /// Let probes change the app's data, though nothing puts it back
+    #[arg(long)]
+    pub allow_writes: bool,
+    /// How long the probes of one session may take [default: 5m]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub probe_budget: Option<Duration>,
+    /// Set when the reset is leet.toml's, to the origin that it stands beside there, if any.
+    #[arg(skip)]
+    pub reset_is_only_for: Option<Option<String>>,
     #[command(flatten)]
     pub timing: Timing,
+}
+
+impl Replay {
+    /// What becomes of a probe's writes.
+    pub fn writes(&self) -> Writes {
+        match &self.reset_is_only_for {
+            _ if self.allow_writes => Writes::Allowed,
+            Some(origin) => Writes::Stopped { except: origin.clone() },
+            None if self.reset.is_some() => Writes::Allowed,
+            None => Writes::Stopped { except: None },
+        }
+    }
+
+    pub fn probe_budget(&self) -> Duration {
+        self.probe_budget.unwrap_or(Duration::from_secs(300))
+    }
 }
 
 #[derive(Args, Default)]
 pub struct Timing {
     /// How long a step waits for its target, and for the app to settle [default: 5s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
 }
 
 impl Timing {
@@ -133,7 +193,7 @@ impl Timing {
     }
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     let time =
         text.parse::<jiff::SignedDuration>().ok().and_then(|time| Duration::try_from(time).ok());
     time.filter(|time| !time.is_zero() && time.as_secs() <= 3600).ok_or_else(|| {
@@ -143,24 +203,17 @@ fn duration(text: &str) -> Result<Duration, String> {
 
 #[derive(Args, Default)]
 pub struct Rules {
-    /// Check only these rule ids or packs; the packs are `default` and `testability`
+    /// Rule files, or folders of them
+    #[arg(long = "rules", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
+    /// Check only these rule ids or packs; `leet rules` lists them
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub select: Vec<String>,
     /// Leave out these rule ids or packs
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub ignore: Vec<String>,
-}
-
-impl Rules {
-    pub fn load(&self) -> Result<RuleBase, Problem> {
-        RuleBase::built_in().choose(&self.select, &self.ignore).map_err(|unknown| {
-            let help = match &unknown.nearest {
-                Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => format!("there are {}", unknown.known.join(", ")),
-            };
-            Problem::new(Blame::Input, unknown.to_string()).help(help)
-        })
-    }
+    #[arg(skip)]
+    pub waivers: Vec<leet_rules::Waiver>,
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anstream::{AutoStream, stderr, stdout};
+use leet_model::Needs;
 use leet_report::{Detail, Progress, plain};
 use leet_rules::RuleBase;
 use leet_run::{Blame, Entry, FORMAT, Log, Problem, Results, RunWriter};
@@ -13,6 +14,8 @@ use leet_run::{Blame, Entry, FORMAT, Log, Problem, Results, RunWriter};
 use crate::options::Outputs;
 
 const RUNS: &str = ".leet";
+/// Hidden, so that a search for scripts never takes a repro for a test.
+const REPROS: &str = ".repro";
 pub const INTERRUPTED: u8 = 130;
 
 pub fn exit_code(blame: Option<Blame>) -> ExitCode {
@@ -37,7 +40,12 @@ pub struct Output {
 
 impl Output {
     /// Opens every file now, so that a bad path is known before any time is spent.
-    pub fn create(options: &Outputs, rules: &RuleBase, detail: Detail) -> Result<Self, Problem> {
+    pub fn create(
+        options: &Outputs,
+        rules: &RuleBase,
+        needs: Needs,
+        detail: Detail,
+    ) -> Result<Self, Problem> {
         let json = options.json.as_ref().map(|path| {
             let file =
                 fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create(path));
@@ -53,10 +61,7 @@ impl Output {
         let writer = RunWriter::create(&folder)
             .map_err(|error| cannot_write(Blame::Input, &folder, &error))?;
         let mut output = Self { saved: Some((folder, writer)), json, ..Self::unsaved(detail) };
-        output.log(&Entry::Run {
-            format: FORMAT,
-            rules: rules.rules().iter().map(|rule| rule.info.clone()).collect(),
-        })?;
+        output.begin(rules, needs)?;
         Ok(output)
     }
 
@@ -65,8 +70,21 @@ impl Output {
             results: Results::default(),
             saved: None,
             json: None,
-            progress: Progress::new(stdout(), detail),
+            progress: Progress::new(stdout(), detail, io::IsTerminal::is_terminal(&io::stdout())),
         }
+    }
+
+    pub fn begin(&mut self, rules: &RuleBase, needs: Needs) -> Result<(), Problem> {
+        self.log(&Entry::Run {
+            format: FORMAT,
+            rules: rules.rules().iter().map(|rule| rule.info.clone()).collect(),
+            needs,
+        })
+    }
+
+    /// Where repro scripts go.
+    pub fn repro_folder(&self) -> Option<PathBuf> {
+        self.saved.as_ref().map(|(folder, _)| folder.join(REPROS))
     }
 
     pub fn log(&mut self, entry: &Entry) -> Result<(), Problem> {

@@ -2,12 +2,12 @@
 
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use leet_model::{AppId, DriverError, Interrupt, Snapshot};
+use leet_model::{AppId, Driver, DriverError, Interrupt, Needs, Snapshot, Writes};
 use leet_rules::RuleBase;
 use leet_run::{Blame, Problem};
-use leet_session::{Halt, Plan, Session};
+use leet_session::{Halt, Oracle, Plan, Probing, Session};
 use leet_web::{Mode, WebDriver, WebOptions};
 
 use crate::options::{Replay, Timing};
@@ -25,16 +25,43 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Replays the steps above line `until`, or all. Gives the last snapshot, if the app was started.
-    pub fn replay(
+    /// Replays a script, then runs the probes that were due.
+    pub fn run(&self, plan: &Plan, output: &mut Output) -> Result<(), Problem> {
+        // A run that is not saved keeps its repro scripts only while they are confirmed.
+        let temporary =
+            output.repro_folder().is_none().then(tempfile::tempdir).and_then(Result::ok);
+        let folder = output
+            .repro_folder()
+            .or(temporary.as_ref().map(|folder| folder.path().to_owned()))
+            .unwrap_or_default();
+        self.session(plan, None, output, |oracle| {
+            let launch = || {
+                Ok(Box::new(start(
+                    self.options.reset.as_deref(),
+                    self.web(plan, self.options.writes()),
+                )?) as Box<dyn Driver>)
+            };
+            let (settings, deadline) =
+                (self.options.timing.settings(false), Instant::now() + self.options.probe_budget());
+            leet_session::probe(
+                oracle,
+                plan,
+                &Probing { launch: &launch, settings, deadline, folder },
+            )
+        })
+        .map(drop)
+    }
+
+    /// Replays the steps above line `until`, or all, and then lets `afterwards` use the oracle.
+    /// Gives the last snapshot, if the app was started.
+    pub fn session(
         &self,
         plan: &Plan,
         until: Option<usize>,
         output: &mut Output,
+        afterwards: impl FnOnce(&mut Oracle<'_>) -> Result<(), Halt>,
     ) -> Result<Option<Snapshot>, Problem> {
-        let Replay { reset, headed, timing, .. } = self.options;
-        let mode = Mode::Replay { environment: plan.environment(), headed: *headed };
-        let driver = match start(reset.as_deref(), mode, timing, self.interrupt) {
+        let driver = match start(self.options.reset.as_deref(), self.web(plan, Writes::Allowed)) {
             Ok(driver) => driver,
             Err(halt) => {
                 let place = match &halt {
@@ -50,26 +77,39 @@ impl Runner<'_> {
                 return output.abandon(problem, self.interrupt.is_raised()).map(|()| None);
             }
         };
+        let oracle = Oracle::new(self.rules, self.rules.needs(), Some(output)).with_agenda();
         let mut session =
-            Session::new(Box::new(driver), self.rules, timing.settings(self.verify), output);
+            Session::new(Box::new(driver), oracle, self.options.timing.settings(self.verify));
         let result = leet_session::replay(&mut session, plan, until);
-        session.end(result).map(Some)
+        let mut oracle = session.close();
+        let result = result.and_then(|()| afterwards(&mut oracle));
+        oracle.end(result).map(|()| Some(oracle.snapshot().clone()))
+    }
+
+    fn web(&self, plan: &Plan, writes: Writes) -> WebOptions {
+        let mode = Mode::Replay { environment: plan.environment(), headed: self.options.headed };
+        WebOptions {
+            needs: self.rules.needs(),
+            writes,
+            ..web_options(mode, &self.options.timing, self.interrupt)
+        }
+    }
+}
+
+pub fn web_options(mode: Mode, timing: &Timing, interrupt: &Interrupt) -> WebOptions {
+    WebOptions {
+        app: AppId::default(),
+        mode,
+        needs: Needs::empty(),
+        writes: Writes::Allowed,
+        hang_deadline: timing.hang_deadline(),
+        interrupt: interrupt.clone(),
     }
 }
 
 /// Puts the app's data back while the browser starts.
-pub fn start(
-    reset: Option<&str>,
-    mode: Mode,
-    timing: &Timing,
-    interrupt: &Interrupt,
-) -> Result<WebDriver, Halt> {
-    let options = WebOptions {
-        app: AppId::default(),
-        mode,
-        hang_deadline: timing.hang_deadline(),
-        interrupt: interrupt.clone(),
-    };
+pub fn start(reset: Option<&str>, options: WebOptions) -> Result<WebDriver, Halt> {
+    let interrupt = &options.interrupt.clone();
     std::thread::scope(|scope| {
         let resetting = reset.map(|command| scope.spawn(|| run_reset(command, interrupt)));
         let driver = WebDriver::launch(options);

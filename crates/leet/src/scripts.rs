@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use leet_run::{Blame, Problem};
+use leet_script::{App, Item, print_item};
 use leet_session::{Base, Plan};
 use walkdir::WalkDir;
 
@@ -14,7 +15,7 @@ const LARGEST_SCRIPT: u64 = 10 << 20;
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
     let mut scripts = Vec::new();
     for path in paths {
-        let found = if path.is_dir() { search(path)? } else { vec![path.clone()] };
+        let found = if path.is_dir() { search(path, is_script)? } else { vec![path.clone()] };
         if found.is_empty() || !path.exists() {
             let problem =
                 Problem::new(Blame::Input, format!("no script found at {}", path.display()));
@@ -29,7 +30,8 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
     Ok(scripts)
 }
 
-fn search(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+/// The wanted files in and below a folder, by name, leaving out hidden ones and installed packages.
+pub fn search(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, Problem> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !name.starts_with('.') && name != "node_modules"
@@ -38,12 +40,10 @@ fn search(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     for entry in entries {
         let path = entry
             .map_err(|error| {
-                Problem::new(Blame::Input, format!("cannot search for scripts: {error}"))
+                Problem::new(Blame::Input, format!("cannot search a folder: {error}"))
             })?
             .into_path();
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("leet"))
-            && path.is_file()
-        {
+        if is_wanted(&path) && path.is_file() {
             scripts.push(path.strip_prefix("./").map_or(path.clone(), Path::to_owned));
         }
     }
@@ -68,4 +68,27 @@ pub fn load(path: &Path, base: Option<&Base>) -> Result<Plan, Vec<Problem>> {
         }]
     })?;
     Plan::new(&name, &source, base, |variable| std::env::var(variable).ok())
+}
+
+fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("leet"))
+}
+
+/// Takes `:14` off the end of a script's path.
+pub fn split_line(what: &str) -> (&str, Option<usize>) {
+    match what.rsplit_once(':').map(|(script, line)| (script, line.parse())) {
+        Some((script, Ok(line))) if is_script(Path::new(script)) => (script, Some(line)),
+        _ => (what, None),
+    }
+}
+
+/// A script, or else a plan that only opens this page or address.
+pub fn load_or_open(what: &str, base: Option<&Base>) -> Result<Plan, Vec<Problem>> {
+    if is_script(Path::new(what)) && !what.contains("://") {
+        return load(Path::new(what), base);
+    }
+    let page =
+        Path::new(what).canonicalize().ok().and_then(|path| url::Url::from_file_path(path).ok());
+    let app = Item::App(App::Web(page.map_or(what.to_owned(), String::from)));
+    Plan::new("the command line", &print_item(&app), None, |_| None)
 }

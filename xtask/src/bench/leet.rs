@@ -16,7 +16,7 @@ const ROUNDS: usize = 3;
 const CLICK: &str = "click button \"Add one\"";
 
 pub struct Leet {
-    executable: PathBuf,
+    pub executable: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -65,6 +65,12 @@ impl Leet {
 
         let mut leet = Command::new(&self.executable);
         leet.args(["run", "bench.leet", "--json", "results.json", "--out", "run"]);
+        if trial.user_rules > 0 {
+            let file = include_str!("../../bench/rules.ts")
+                .replace("COUNT = 10", &format!("COUNT = {}", trial.user_rules));
+            fs::write(folder.path().join("rules.ts"), file)?;
+            leet.args(["--rules", "rules.ts"]);
+        }
         let process = measure::run(leet.current_dir(&folder).env("LEET_BROWSER", trial.browser))?;
 
         let json = fs::read(folder.path().join("results.json")).context("leet wrote no results")?;

@@ -1,6 +1,6 @@
 use leet_model::Severity;
 
-use super::shared::UNKNOWN_NAME;
+use super::shared::unknown_name;
 use crate::{Check, Query, Rule, Subject, Verdict, WidgetRule};
 
 /// Finds a control with neither a name nor an id.
@@ -24,7 +24,7 @@ impl WidgetRule for AnonymousWidget {
 
     fn check(&self, widget: &Subject<'_>) -> Verdict {
         match (widget.name.as_deref(), &widget.id) {
-            (None, None) => UNKNOWN_NAME,
+            (None, None) => unknown_name(),
             (Some(""), None) => Verdict::fail("has neither a name nor an id"),
             _ => Verdict::Pass,
         }

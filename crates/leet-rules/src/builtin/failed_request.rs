@@ -26,11 +26,10 @@ impl EventRule for FailedRequest {
         if request.purpose == RequestKind::Platform {
             return None;
         }
-        let is_write = !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
         Some(match &request.reply {
             Reply::Cancelled => return None,
             Reply::Status(401) if request.purpose != RequestKind::Resource => Verdict::Pass,
-            Reply::Status(400 | 409 | 422) if is_write => Verdict::Pass,
+            Reply::Status(400 | 409 | 422) if request.is_write() => Verdict::Pass,
             Reply::Status(status @ 400..=499) => {
                 fail_with_request(request, &format!("answered {status}"))
             }

@@ -1,6 +1,6 @@
 use leet_model::Severity;
 
-use super::shared::UNKNOWN_NAME;
+use super::shared::unknown_name;
 use crate::{Check, Query, Rule, Subject, Verdict, WidgetRule};
 
 /// Finds a control of any kind with no name, a clickable `div` too.
@@ -24,7 +24,7 @@ impl WidgetRule for MissingName {
 
     fn check(&self, widget: &Subject<'_>) -> Verdict {
         match widget.name.as_deref() {
-            None => UNKNOWN_NAME,
+            None => unknown_name(),
             Some("") => Verdict::fail("has no name"),
             Some(_) => Verdict::Pass,
         }

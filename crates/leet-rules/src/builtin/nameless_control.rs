@@ -1,6 +1,6 @@
 use leet_model::{Role, Severity, States, attribute};
 
-use super::shared::UNKNOWN_NAME;
+use super::shared::unknown_name;
 use crate::{Check, Query, Rule, Subject, Verdict, WidgetRule};
 
 /// Finds a button, link, field, menu item or summary with no accessible name.
@@ -31,14 +31,8 @@ impl WidgetRule for NamelessControl {
         {
             return Verdict::Pass;
         }
-        // What cannot be focused may give up its role.
-        if matches!(widget.attribute(attribute::ROLE), Some("none" | "presentation"))
-            && !widget.is(States::ENABLED)
-        {
-            return Verdict::Pass;
-        }
         match widget.name.as_deref() {
-            None => UNKNOWN_NAME,
+            None => unknown_name(),
             // The standard names a control after a tooltip within it, though Chromium does not.
             Some("")
                 if !widget.role.is_field() && widget.attribute(attribute::TOOLTIP).is_some() =>

@@ -27,7 +27,7 @@ impl WidgetRule for OffscreenEnabled {
 
     fn check(&self, widget: &Subject<'_>) -> Verdict {
         if widget.bounds.is_none() {
-            return Verdict::Inconclusive("the platform reports no bounds");
+            return Verdict::inconclusive("the platform reports no bounds");
         }
         if !widget.is(States::OFFSCREEN) {
             return Verdict::Pass;

@@ -1,11 +1,13 @@
 use leet_locate::without_generated;
-use leet_model::{Request, Role, States, Widget, shorten};
+use leet_model::{Request, Role, Snapshot, States, Widget, attribute, shorten};
 
-use crate::{Query, Subject, Verdict};
+use crate::{Moment, Occasion, Query, Subject, Verdict};
 
 const LONGEST_MESSAGE: usize = 300;
 
-pub const UNKNOWN_NAME: Verdict = Verdict::Inconclusive("the platform does not tell its name");
+pub fn unknown_name() -> Verdict {
+    Verdict::inconclusive("the platform does not tell its name")
+}
 
 /// The controls that could be operated if only they could be seen.
 pub fn live_controls() -> Query {
@@ -34,7 +36,7 @@ pub fn judge_unseen(widget: &Subject<'_>, message: &str) -> Verdict {
         return Verdict::Pass;
     }
     if widget.is(States::MOVING) {
-        return Verdict::Inconclusive("it is in the middle of an animation");
+        return Verdict::inconclusive("it is in the middle of an animation");
     }
     Verdict::fail(message)
 }
@@ -74,4 +76,64 @@ pub fn fail_with_request(request: &Request, outcome: &str) -> Verdict {
 pub fn is_integer(text: &str) -> bool {
     let digits = text.strip_prefix('-').unwrap_or(text);
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The first match in a widget's own text.
+pub fn first_in_text(widget: &Subject<'_>, pattern: &regex::Regex) -> Option<String> {
+    widget
+        .runs
+        .iter()
+        .find_map(|run| pattern.find(&run.1))
+        .map(|found| shorten(found.as_str(), 100))
+}
+
+/// Whether a widget shows source code, or what the user is writing.
+pub fn is_source(widget: Widget<'_>) -> bool {
+    widget.lineage().any(|outer| {
+        outer.role == Role::Code
+            || outer.is(States::EDITABLE)
+            || matches!(outer.attribute(attribute::TAG), Some("pre" | "kbd" | "samp" | "var"))
+    })
+}
+
+/// The focused widget, unless the focus rests on the page as a whole.
+pub fn focus(ui: &Snapshot) -> Option<Widget<'_>> {
+    ui.unordered()
+        .find(|widget| widget.is(States::FOCUSED))
+        .filter(|widget| widget.ancestors().count() > 1)
+}
+
+/// Whether a widget is of a kind that opens over the page and closes again.
+pub fn is_passing(widget: Widget<'_>) -> bool {
+    matches!(
+        widget.role,
+        Role::Alert
+            | Role::AlertDialog
+            | Role::Dialog
+            | Role::Listbox
+            | Role::Menu
+            | Role::Status
+            | Role::Tooltip
+    )
+}
+
+pub fn headings(ui: &Snapshot) -> Vec<String> {
+    let headings = Query::role(Role::Heading).rendered().select(ui);
+    headings
+        .into_iter()
+        .filter(|heading| !heading.ancestors().any(is_passing))
+        .map(Widget::text)
+        .collect()
+}
+
+/// For a probe whose outcome does not depend on what else was entered on a page.
+pub fn once_a_page(moment: Moment<'_>) -> Occasion {
+    Occasion::Key(without_generated(
+        moment.ui.address().unwrap_or_default().split('?').next().unwrap_or_default(),
+    ))
+}
+
+pub fn takes_free_text(field: Widget<'_>) -> bool {
+    field.role.is_field()
+        && matches!(field.attribute(attribute::TYPE), None | Some("text" | "search"))
 }

@@ -27,7 +27,7 @@ impl WidgetRule for ZeroSizeEnabled {
 
     fn check(&self, widget: &Subject<'_>) -> Verdict {
         match widget.bounds {
-            None => Verdict::Inconclusive("the platform reports no bounds"),
+            None => Verdict::inconclusive("the platform reports no bounds"),
             Some(bounds) if bounds.is_empty() => {
                 judge_unseen(widget, "can be operated, but has no area")
             }

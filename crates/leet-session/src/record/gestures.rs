@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use leet_locate::Finder;
+use leet_locate::{Finder, option_label};
 use leet_model::{Action, Chord, Handle, Input, Point, Role, Settled, States, Target, Value};
 
 use super::Recorder;
 use super::meaning::{self, KeyUse, Press};
 use super::secrets::fresh_variable;
 use crate::Halt;
-use crate::widgets::option_label;
 
 /// A key that neither edits nor comes up in this time has taken the page away with it.
 const LONGEST_KEY: Duration = Duration::from_millis(700);
@@ -37,7 +36,7 @@ impl Recorder<'_, '_> {
             }
             Input::Open(address) => {
                 let mut address = self.base.relative(&address);
-                self.session.redactor.redact(&mut address);
+                self.session.oracle.redactor.redact(&mut address);
                 self.step(Action::Open(Value::Text(address)))
             }
             Input::Back => self.step(Action::Back),
@@ -86,7 +85,7 @@ impl Recorder<'_, '_> {
 
     fn pressed(&mut self, widget: Handle, at: Point, entered: Option<Handle>) -> Result<(), Halt> {
         self.release_held()?;
-        let snapshot = self.session.snapshot.clone();
+        let snapshot = self.session.oracle.snapshot.clone();
         let Some(pressed) = snapshot.get(widget) else {
             return self.unsupported("a click on something that LEET cannot see".to_owned());
         };
@@ -121,7 +120,7 @@ impl Recorder<'_, '_> {
 
     fn released(&mut self, to: Option<Point>) -> Result<(), Halt> {
         let Some(Held::Press { widget, at, action, .. }) = &self.held else { return Ok(()) };
-        let pressed = self.session.snapshot.get(*widget);
+        let pressed = self.session.oracle.snapshot.get(*widget);
         if pressed.zip(to).is_some_and(|(pressed, to)| meaning::is_drag(pressed, *at, to)) {
             let action = action.clone();
             self.held = None;
@@ -138,7 +137,7 @@ impl Recorder<'_, '_> {
     /// Two quick clicks on a button are two clicks, unless the app makes more of them.
     fn double_clicked(&mut self, answered: bool) -> Result<(), Halt> {
         let Some(last) = &self.last else { return Ok(()) };
-        let widget = last.widget.and_then(|widget| self.session.snapshot.get(widget));
+        let widget = last.widget.and_then(|widget| self.session.oracle.snapshot.get(widget));
         let counts_clicks = widget.is_some_and(|widget| {
             matches!(widget.role, Role::Button | Role::Link) || widget.role.is_field()
         });
@@ -161,7 +160,7 @@ impl Recorder<'_, '_> {
 
     fn key_down(&mut self, chord: Chord, focus: Option<Handle>) -> Result<(), Halt> {
         self.release_held()?;
-        let field = focus.and_then(|focus| self.session.snapshot.get(focus));
+        let field = focus.and_then(|focus| self.session.oracle.snapshot.get(focus));
         let typed = self
             .last
             .as_ref()
@@ -185,7 +184,7 @@ impl Recorder<'_, '_> {
             |held| !matches!(held, Held::Press { widget: pressed, .. } if *pressed != widget),
         );
         self.release_held()?;
-        let snapshot = self.session.snapshot.clone();
+        let snapshot = self.session.oracle.snapshot.clone();
         let Some(field) = snapshot.get(widget) else {
             return self.unsupported("typing in a field that LEET cannot see".to_owned());
         };
@@ -193,16 +192,21 @@ impl Recorder<'_, '_> {
         let value = if field.is(States::SECRET) && !text.is_empty() {
             let variable = self.own_variable.clone().filter(|_| in_hand.is_some());
             let variable = variable.unwrap_or_else(|| {
-                fresh_variable(&self.draft.stem(), field, &self.session.redactor)
+                fresh_variable(&self.draft.stem(), field, &self.session.oracle.redactor)
             });
-            self.session.redactor.set(&variable, &text);
+            self.session.oracle.redactor.set(&variable, &text);
             Value::Variable(variable)
         } else {
-            let known =
-                self.session.redactor.variables_holding(&text).next().filter(|_| text.len() > 2);
+            let known = self
+                .session
+                .oracle
+                .redactor
+                .variables_holding(&text)
+                .next()
+                .filter(|_| text.len() > 2);
             known.map(|variable| Value::Variable(variable.to_owned())).unwrap_or_else(|| {
                 let mut text = text;
-                self.session.redactor.redact(&mut text);
+                self.session.oracle.redactor.redact(&mut text);
                 Value::Text(text)
             })
         };
@@ -217,7 +221,7 @@ impl Recorder<'_, '_> {
             }
         }
         if let (Value::Variable(variable), true) = (value, field.is(States::SECRET)) {
-            self.session.typing = Some(variable.clone());
+            self.session.oracle.typing = Some(variable.clone());
             self.own_variable = Some(variable);
         }
         Ok(())
@@ -225,12 +229,23 @@ impl Recorder<'_, '_> {
 
     fn chose(&mut self, widget: Handle, options: &[Handle]) -> Result<(), Halt> {
         self.release_held()?;
-        let snapshot = self.session.snapshot.clone();
+        let snapshot = self.session.oracle.snapshot.clone();
         let labels = options.iter().filter_map(|option| snapshot.get(*option)).map(option_label);
         let values: Vec<_> = labels.map(Value::Text).collect();
         let Some(list) = snapshot.get(widget).filter(|_| !values.is_empty()) else {
             return self.unsupported("clearing a list's selection".to_owned());
         };
+        let all: Vec<_> = list
+            .subtree()
+            .filter(|inner| inner.role == Role::Option)
+            .map(|option| Value::Text(option_label(option)))
+            .collect();
+        if values.iter().any(|value| all.iter().filter(|other| *other == value).count() > 1) {
+            let list = Finder::new(&snapshot).describe(list);
+            return self.unsupported(format!(
+                "choosing in {list} one of several options with the same label"
+            ));
+        }
         let action = Action::Select(Finder::new(&snapshot).describe(list), values);
         if list.role == Role::Listbox
             && self.last.as_ref().is_some_and(|last| last.widget == Some(widget))

@@ -16,7 +16,7 @@ const CLICKABLE_DEPTH: usize = 4;
 pub enum Press {
     /// The widget that the action is on, and the action.
     Step(Handle, Action),
-    /// What follows says it all, as when a list opens, or the press does nothing.
+    /// What follows says it all, as when a list opens.
     Nothing,
     Unsupported(String),
 }
@@ -24,9 +24,11 @@ pub enum Press {
 pub fn press(pressed: Widget<'_>) -> Press {
     let describe = |widget| Finder::new(pressed.snapshot()).describe(widget);
     let widget = operated(pressed);
-    if pressed.lineage().any(|outer| outer.can(Patterns::SELECTION)) || !widget.is(States::ENABLED)
-    {
+    if pressed.lineage().any(|outer| outer.can(Patterns::SELECTION)) {
         return Press::Nothing;
+    }
+    if !widget.is(States::ENABLED) {
+        return Press::Unsupported(format!("a click on {}, which is disabled", describe(widget)));
     }
     if widget.can(Patterns::RANGE_VALUE) {
         return Press::Unsupported(format!("moving {} with the pointer", describe(widget)));
@@ -103,12 +105,11 @@ pub fn hovers(pressed: Widget<'_>, entered: Option<Handle>, settled: &Snapshot) 
 fn trigger_in(container: Widget<'_>) -> Widget<'_> {
     let shows = |inner: &Widget<'_>| {
         inner.is(States::RENDERED)
-            && (inner.is_control() || inner.text_within(0).is_none() && inner.children.is_empty())
+            && (inner.is_control() || inner.runs.iter().any(|run| !run.1.trim().is_empty()))
     };
     let item =
         container.lineage().take(3).find(|outer| matches!(outer.role, Role::Row | Role::ListItem));
-    item.or_else(|| container.lineage().find_map(|outer| outer.subtree().find(shows)))
-        .unwrap_or(container)
+    item.or_else(|| container.subtree().find(shows)).unwrap_or(container)
 }
 
 pub enum KeyUse {

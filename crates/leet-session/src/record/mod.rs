@@ -17,12 +17,14 @@ use leet_script::{App, Item, print_item, print_step};
 
 pub use self::draft::Draft;
 use self::gestures::Held;
+use crate::oracle::Ended;
 use crate::widgets::toggle_of;
 use crate::{Base, Halt, Session};
 
 const LISTEN: Duration = Duration::from_millis(50);
 /// A pause this long in a field ends the step. Typing on amends it.
 const TYPING_PAUSE: Duration = Duration::from_millis(1500);
+const BETWEEN_KEYS: Duration = Duration::from_millis(100);
 const LAST_SETTLE: Duration = Duration::from_secs(1);
 
 /// Opens the app and records until it is closed. `interrupted` is called when the tester interrupts
@@ -99,7 +101,7 @@ impl Recorder<'_, '_> {
     fn open(&mut self) -> Result<(), Halt> {
         let environment = self.session.driver.environment()?;
         if let Some(password) = self.base.password() {
-            self.session.redactor.set("ADDRESS_PASSWORD", password);
+            self.session.oracle.redactor.set("ADDRESS_PASSWORD", password);
         }
         self.session.driver.act(&Command::Open(self.base.as_str().to_owned()))?;
         let header = [
@@ -118,25 +120,26 @@ impl Recorder<'_, '_> {
     }
 
     fn turn(&mut self) -> Result<(), Halt> {
-        let is_due = |last: &Recorded| {
-            last.open
-                && (!last.in_field
-                    || matches!(last.action, Action::Type(..))
-                        && last.changed.elapsed() > TYPING_PAUSE)
-        };
-        if self.held.is_none() && self.last.as_ref().is_some_and(is_due) {
-            let settled = self.session.driver.settle(self.session.patience())?;
-            if !self.catch_up()? {
-                self.end_step(settled)?;
+        if let Some(last) = self.last.as_ref().filter(|last| last.open && self.held.is_none()) {
+            let pause = last.changed.elapsed();
+            let may_end =
+                !last.in_field || matches!(last.action, Action::Type(..)) && pause > TYPING_PAUSE;
+            // A step in a field stays open, but what it brought up must be known before the next.
+            if may_end || self.settled.is_none() && pause > BETWEEN_KEYS {
+                let settled = self.session.driver.settle(self.session.patience())?;
+                if self.catch_up()? || self.session.oracle.is_awaiting() {
+                    return Ok(());
+                }
+                self.settled = Some(self.session.oracle.snapshot.clone());
+                return if may_end { self.end_step(settled) } else { Ok(()) };
             }
-            return Ok(());
         }
         self.session.driver.listen(LISTEN)?;
         self.catch_up()?;
         self.release_stale_key()?;
         if self.held.is_none()
             && self.last.as_ref().is_some_and(|last| !last.open)
-            && !self.session.snapshot.events.is_empty()
+            && !self.session.oracle.snapshot.events.is_empty()
         {
             self.check_again()?;
         }
@@ -147,7 +150,7 @@ impl Recorder<'_, '_> {
     fn catch_up(&mut self) -> Result<bool, Halt> {
         let mut any_input = false;
         for observation in self.session.driver.take() {
-            if let Some(input) = self.session.absorb(observation)? {
+            if let Some(input) = self.session.oracle.absorb(observation)? {
                 any_input = true;
                 self.input(input)?;
             }
@@ -167,7 +170,8 @@ impl Recorder<'_, '_> {
             self.end_step(Settled::Overtaken)?;
         }
         self.draft.append([print_step(&Step::Do(action.clone()))])?;
-        let field = widget.and_then(|widget| self.session.snapshot.get(widget));
+        self.session.oracle.begin(&action, widget)?;
+        let field = widget.and_then(|widget| self.session.oracle.snapshot.get(widget));
         let in_field =
             field.is_some_and(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
         let line = self.draft.last_line();
@@ -183,6 +187,9 @@ impl Recorder<'_, '_> {
     fn amend(&mut self, action: Action) -> Result<(), Halt> {
         let Some(last) = &mut self.last else { return Ok(()) };
         self.draft.replace(last.line, print_step(&Step::Do(action.clone())))?;
+        if !last.open || matches!((&last.action, &action), (Action::Click(_), Action::Type(..))) {
+            self.session.oracle.begin(&action, last.widget)?;
+        }
         (last.action, last.open, last.changed) = (action, true, Instant::now());
         self.settled = None;
         Ok(())
@@ -191,24 +198,29 @@ impl Recorder<'_, '_> {
     /// Checks the rules for the last step. If that is done, checks what has changed since.
     fn end_step(&mut self, settled: Settled) -> Result<(), Halt> {
         if !self.last.as_ref().is_some_and(|last| last.open) {
-            return if self.session.has_unchecked() { self.check_again() } else { Ok(()) };
+            return if self.session.oracle.has_unchecked() { self.check_again() } else { Ok(()) };
         }
+        // These amend the step's words, and not what the app did.
+        let as_left = self.settled.take();
         if settled != Settled::Overtaken {
             self.take_back_idle_toggle()?;
-            self.settled = Some(self.session.snapshot.clone());
         }
         self.merge_equal_secrets()?;
-        self.session.typing = None;
+        self.settled = as_left;
+        self.session.oracle.typing = None;
         let Some(last) = &mut self.last else { return Ok(()) };
         last.open = false;
+        self.session.oracle.restate(&last.action, last.widget)?;
         let busy = if let Settled::Busy(busy) = settled { busy } else { Vec::new() };
         let text = print_step(&Step::Do(last.action.clone()));
-        self.session.end_step(last.line, &text, StepOutcome::Done, busy, last.changed)
+        self.session.oracle.check(
+            last.line,
+            Some(Ended { text: &text, outcome: StepOutcome::Done, busy, start: last.changed }),
+        )
     }
 
     fn check_again(&mut self) -> Result<(), Halt> {
-        let checked = self.session.check();
-        self.session.report(self.last.as_ref().map_or(1, |last| last.line), checked)
+        self.session.oracle.check(self.last.as_ref().map_or(1, |last| last.line), None)
     }
 
     /// A click that the app did not let toggle anything is only a click.
@@ -218,7 +230,8 @@ impl Recorder<'_, '_> {
         else {
             return Ok(());
         };
-        let toggle = Finder::new(&self.session.snapshot).one(target).ok().and_then(toggle_of);
+        let toggle =
+            Finder::new(&self.session.oracle.snapshot).one(target).ok().and_then(toggle_of);
         let is_unchanged = toggle
             .is_some_and(|toggle| toggle.is(States::CHECKED) != matches!(action, Action::Check(_)));
         if is_unchanged { self.amend(Action::Click(target.clone())) } else { Ok(()) }
@@ -231,7 +244,7 @@ impl Recorder<'_, '_> {
         else {
             return Ok(());
         };
-        let redactor = &mut self.session.redactor;
+        let redactor = &mut self.session.oracle.redactor;
         let value = redactor.value(&variable).unwrap_or_default();
         let Some(earlier) =
             redactor.variables_holding(value).find(|name| *name != variable).map(str::to_owned)
@@ -245,11 +258,11 @@ impl Recorder<'_, '_> {
 
     /// Says, in the terminal and in the script, that a gesture is missing from the recording.
     fn unsupported(&mut self, mut what: String) -> Result<(), Halt> {
-        self.session.redactor.redact(&mut what);
+        self.session.oracle.redactor.redact(&mut what);
         if self.unrecorded.replace(what.clone()).as_ref() == Some(&what) {
             return Ok(());
         }
         self.draft.append([format!("# not recorded: {}", what.replace(char::is_control, " "))])?;
-        Ok(self.session.write(&Entry::Unrecorded { line: self.draft.last_line(), what })?)
+        Ok(self.session.oracle.write(&Entry::Unrecorded { line: self.draft.last_line(), what })?)
     }
 }

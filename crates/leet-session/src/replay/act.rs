@@ -1,6 +1,6 @@
 //! Turns an action into a command for the driver. Finding the widget is retried; acting never is.
 
-use leet_locate::{Finder, Miss};
+use leet_locate::{Finder, Miss, option_label};
 use leet_model::{
     Action, Command, Handle, Patterns, Quoted, Role, States, Target, Value, Widget, collapse,
 };
@@ -8,15 +8,16 @@ use leet_run::{Blame, Problem, StepOutcome};
 
 use super::{Hope, Replay, Setback};
 use crate::Halt;
-use crate::widgets::{option_label, toggle_of};
+use crate::widgets::toggle_of;
 
 const OPTIONS_SHOWN: usize = 12;
 
 impl Replay<'_, '_> {
     pub(super) fn maybe(&mut self, action: &Action) -> Result<StepOutcome, Halt> {
         let is_absent = |replay: &Self| {
-            let found =
-                |target| Finder::new(&replay.session.snapshot).one(&replay.redacted(target)).err();
+            let found = |target| {
+                Finder::new(&replay.session.oracle.snapshot).one(&replay.redacted(target)).err()
+            };
             matches!(action.target().and_then(found), Some(Miss::Nothing { .. }))
         };
         if is_absent(self) {
@@ -31,13 +32,14 @@ impl Replay<'_, '_> {
 
     pub(super) fn act(&mut self, action: &Action) -> Result<(), Halt> {
         if let Action::Type(_, Value::Variable(variable)) = action {
-            self.session.typing = Some(variable.clone());
+            self.session.oracle.typing = Some(variable.clone());
         }
         let sent = self.retry(|replay| {
             let command = match replay.command(action) {
                 Ok(Some(command)) => command,
                 unsent => return Ok(unsent),
             };
+            replay.session.oracle.begin(action, command.widget())?;
             Ok(match replay.session.driver.act(&command)? {
                 None => Ok(Some(command)),
                 Some(obstacle) => Err(Self::obstructed(action, obstacle)),
@@ -51,22 +53,22 @@ impl Replay<'_, '_> {
     /// The mirror is redacted, so a target must be as well to match it.
     pub(super) fn redacted(&self, target: &Target) -> Target {
         let mut target = target.clone();
-        target.map_texts(&|text| self.session.redactor.redact(text));
+        target.map_texts(&|text| self.session.oracle.redactor.redact(text));
         target
     }
 
     fn text(&self, value: &Value) -> String {
         match value {
-            Value::Text(text) => self.session.redactor.reveal(text),
+            Value::Text(text) => self.session.oracle.redactor.reveal(text),
             Value::Variable(name) => {
-                self.session.redactor.value(name).unwrap_or_default().to_owned()
+                self.session.oracle.redactor.value(name).unwrap_or_default().to_owned()
             }
         }
     }
 
     fn find(&self, target: &Target) -> Result<Widget<'_>, Setback> {
         let target = self.redacted(target);
-        Finder::new(&self.session.snapshot)
+        Finder::new(&self.session.oracle.snapshot)
             .one(&target)
             .map_err(|miss| Self::missed(Blame::Script, target, miss))
     }
@@ -94,6 +96,7 @@ impl Replay<'_, '_> {
             Action::Reload => Command::Reload,
             Action::Press(chord) => Command::Press(*chord),
             Action::Hover(target) => Command::Hover(self.find(target)?.handle),
+            Action::Invoke(target) => Command::Invoke(operable(self.find(target)?, target)?),
             Action::Click(target) => {
                 Command::Click { widget: operable(self.find(target)?, target)?, count: 1 }
             }
@@ -152,7 +155,7 @@ impl Replay<'_, '_> {
         let options: Vec<_> = list.subtree().filter(|widget| widget.role == Role::Option).collect();
         let choose = |(index, value): (usize, &Value)| {
             let mut wanted = collapse(&self.text(value));
-            self.session.redactor.redact(&mut wanted);
+            self.session.oracle.redactor.redact(&mut wanted);
             let named: Vec<_> =
                 options.iter().filter(|option| option_label(**option) == wanted).collect();
             let (hope, message) = match named[..] {

@@ -18,7 +18,7 @@ impl Replay<'_, '_> {
     }
 
     fn evaluate(&self, expectation: &Expectation) -> Result<(), Setback> {
-        let snapshot = &self.session.snapshot;
+        let snapshot = &self.session.oracle.snapshot;
         let target = expectation.target().map(|target| self.redacted(target)).unwrap_or_default();
         let finder = Finder::new(snapshot);
         // That the widget is missing is what the step checks. That its scope is, is not.
@@ -105,7 +105,7 @@ impl Replay<'_, '_> {
         };
         let mut wanted = wanted.clone();
         if let TextPattern::Whole(text) = &mut wanted {
-            self.session.redactor.redact(text);
+            self.session.oracle.redactor.redact(text);
         }
         if wanted.matches(&actual) {
             return Ok(());

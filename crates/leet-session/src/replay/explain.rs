@@ -22,7 +22,7 @@ impl Replay<'_, '_> {
     pub(super) fn missed(blame: Blame, target: Target, miss: Miss) -> Setback {
         let hope = if matches!(miss, Miss::Nothing { .. }) { Hope::Timeout } else { Hope::Timers };
         Setback::new(hope, move |replay| {
-            let snapshot = &replay.session.snapshot;
+            let snapshot = &replay.session.oracle.snapshot;
             let finder = Finder::new(snapshot);
             let mut scopes = std::iter::successors(Some(&target), |target| target.scope.as_deref());
             let part = scopes.nth(miss.depth()).unwrap_or(&target);
@@ -74,7 +74,7 @@ impl Replay<'_, '_> {
             }
             Obstacle::Covered { by } => {
                 return Setback::new(Hope::Timeout, move |replay| {
-                    let snapshot = &replay.session.snapshot;
+                    let snapshot = &replay.session.oracle.snapshot;
                     let cover = by.and_then(|handle| snapshot.get(handle)).map(most_telling);
                     let cover = cover.map_or("something".to_owned(), |cover| {
                         Finder::new(snapshot).describe(cover).to_string()

@@ -7,11 +7,12 @@ mod plan;
 
 use std::time::{Duration, Instant};
 
-use leet_model::{Action, Command, DriverError, Patience, Settled, Step};
+use leet_model::{Command, DriverError, Patience, Settled, Step};
 use leet_run::{Blame, Problem, StepOutcome};
 use leet_script::Line;
 
 pub use self::plan::Plan;
+use crate::oracle::Ended;
 use crate::{Halt, Session};
 
 /// How long a banner may take to show, or a double to go, once the app has otherwise settled.
@@ -21,20 +22,22 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
 
 /// Follows the plan's steps that stand above line `until`, or all of them.
 pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> Result<(), Halt> {
-    for (variable, value) in &plan.secrets {
-        session.redactor.set(variable, value);
-    }
-    let steps = || {
-        plan.script.steps().take_while(|(line, _)| until.is_none_or(|until| line.number < until))
+    session.oracle.redactor = plan.redactor();
+    let is_wanted = |(line, _): &(&Line, Step)| {
+        until.is_none_or(|until| line.number < until) || plan.is_app_line(line)
     };
-    let first = steps().map(|(_, step)| step).find(|step| !matches!(step, Step::Note(_)));
-    if let (false, Some((line, _))) =
-        (matches!(first, Some(Step::Do(Action::Open(_)))), plan.script.app())
-    {
-        let open = Step::Do(Action::Open(leet_model::Value::Text(plan.base.as_str().to_owned())));
-        Replay::new(session, plan, line).run(&open)?;
-    }
-    steps().try_for_each(|(line, step)| Replay::new(session, plan, line).run(step))
+    plan.steps()
+        .take_while(is_wanted)
+        .try_for_each(|(line, step)| follow(session, plan, line, &step))
+}
+
+pub(crate) fn follow(
+    session: &mut Session<'_>,
+    plan: &Plan,
+    line: &Line,
+    step: &Step,
+) -> Result<(), Halt> {
+    Replay::new(session, plan, line).run(step)
 }
 
 /// One step on its way through the loop.
@@ -86,7 +89,9 @@ impl<'s, 'a> Replay<'s, 'a> {
         };
         let outcome = match &result {
             Ok(outcome) => *outcome,
-            Err(Halt::Driver(DriverError::Interrupted)) => return result.map(drop),
+            Err(Halt::Driver(DriverError::Interrupted | DriverError::WriteStopped(_))) => {
+                return result.map(drop);
+            }
             Err(
                 Halt::Driver(DriverError::Stopped)
                 | Halt::Problem(Problem { blame: Blame::App, .. }),
@@ -101,9 +106,11 @@ impl<'s, 'a> Replay<'s, 'a> {
             self.session.driver.take();
         }
         self.session.catch_up()?;
-        self.session.typing = None;
+        self.session.oracle.typing = None;
         let text = &self.line.text[self.line.span.clone()];
-        self.session.end_step(self.line.number, text, outcome, self.busy, start)?;
+        self.session
+            .oracle
+            .check(self.line.number, Some(Ended { text, outcome, busy: self.busy, start }))?;
         let verified = result.and_then(|_| match self.session.settings.verify {
             true => self.session.verify(self.line.number),
             false => Ok(()),
@@ -130,7 +137,7 @@ impl<'s, 'a> Replay<'s, 'a> {
                 Ok(value) => return Ok(value),
                 Err(setback) => setback,
             };
-            let left = self.session.settings.timeout.saturating_sub(start.elapsed());
+            let left = self.session.search_time.saturating_sub(start.elapsed());
             match setback.hope {
                 Hope::Timers if !waited_for_timers => {
                     waited_for_timers = true;
@@ -166,6 +173,11 @@ impl<'s, 'a> Replay<'s, 'a> {
         }
         if let Settled::Busy(busy) = self.settle(patience)? {
             self.busy = busy;
+        }
+        // Some rule may still be waiting for the app's answer.
+        while self.session.oracle.is_awaiting() {
+            self.session.driver.listen(BETWEEN_LOOKS)?;
+            self.settle(patience)?;
         }
         Ok(())
     }

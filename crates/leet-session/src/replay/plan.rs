@@ -1,17 +1,18 @@
 use std::collections::BTreeMap;
 
-use leet_model::Environment;
-use leet_run::{Blame, Place, Problem};
-use leet_script::{App, Line, Script, Span, SyntaxError};
+use leet_model::{Action, Environment, Place, Step, Value};
+use leet_run::{Blame, Problem};
+use leet_script::{App, Item, Line, Script, Span, SyntaxError, print_item};
 
 use crate::Base;
+use crate::redact::Redactor;
 
 /// A script with all that it needs from outside, checked before any app is started.
 pub struct Plan {
-    pub(super) file: String,
-    pub(super) script: Script,
+    pub(crate) file: String,
+    script: Script,
     pub(super) base: Base,
-    pub(super) secrets: BTreeMap<String, String>,
+    secrets: BTreeMap<String, String>,
 }
 
 impl Plan {
@@ -72,9 +73,40 @@ impl Plan {
 
     /// Takes the script's secrets out of text that came from elsewhere than the app.
     pub fn redact(&self, problem: &mut Problem) {
-        let mut redactor = crate::redact::Redactor::default();
-        self.secrets.iter().for_each(|(variable, value)| redactor.set(variable, value));
+        let redactor = self.redactor();
         problem.map_texts(|text| redactor.redact(text));
+    }
+
+    pub(crate) fn redactor(&self) -> Redactor {
+        let mut redactor = Redactor::default();
+        self.secrets.iter().for_each(|(variable, value)| redactor.set(variable, value));
+        redactor
+    }
+
+    /// The script's steps, after one that opens the app if the script does not.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = (&Line, Step)> {
+        let first =
+            self.script.steps().map(|(_, step)| step).find(|step| !matches!(step, Step::Note(_)));
+        let app = self.script.app().filter(|_| !matches!(first, Some(Step::Do(Action::Open(_)))));
+        let open = app.map(|(line, _)| {
+            (line, Step::Do(Action::Open(Value::Text(self.base.relative(self.base.as_str())))))
+        });
+        open.into_iter().chain(self.script.steps().map(|(line, step)| (line, step.clone())))
+    }
+
+    pub(super) fn is_app_line(&self, line: &Line) -> bool {
+        matches!(line.item, Some(Item::App(_)))
+    }
+
+    /// The lines that set up a script for the same app in the same surroundings.
+    pub(crate) fn header(&self) -> Vec<String> {
+        let app = Item::App(App::Web(self.base.without_login()));
+        let settings = self
+            .script
+            .items()
+            .map(|(_, item)| item)
+            .filter(|item| !matches!(item, Item::App(_) | Item::Step(_)));
+        [&app].into_iter().chain(settings).map(print_item).collect()
     }
 
     /// The line that sets something to this value.

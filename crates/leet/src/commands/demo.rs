@@ -23,8 +23,8 @@ pub fn demo(options: &Demo, interrupt: &Interrupt) -> Result<ExitCode, Problem> 
         }
         return Ok(ExitCode::SUCCESS);
     }
-    let rules = Rules::default().load()?;
-    let mut output = Output::create(&options.outputs, &rules, Detail::Steps)?;
+    let rules = crate::rule_base::chosen(&Rules::default())?;
+    let mut output = Output::create(&options.outputs, &rules, rules.needs(), Detail::Steps)?;
     say("A tester bought some tea, and saw nothing wrong. LEET recorded that session.");
     say("Here it replays the steps, and checks its rules against the whole page after each.\n");
     let replay = Replay { headed: options.headed, ..Replay::default() };
@@ -59,5 +59,5 @@ pub fn replay_on(
         Problem::new(Blame::Surroundings, "the demo's own script is at fault")
     })?;
     output.log(&Entry::Session { script: "shop.leet".to_owned() })?;
-    runner.replay(&plan, None, output).map(drop)
+    runner.run(&plan, output)
 }

@@ -10,7 +10,7 @@ use leet_web::Mode;
 use crate::commands::demo::replay_on;
 use crate::options::Replay;
 use crate::output::{INTERRUPTED, Output, exit_code, say};
-use crate::runner::{self, Runner};
+use crate::runner::{self, Runner, web_options};
 use crate::shop::{SESSION, Shop};
 
 pub fn doctor(interrupt: &Interrupt) -> Result<ExitCode, Problem> {
@@ -25,7 +25,9 @@ fn examine(interrupt: &Interrupt) -> Result<ExitCode, Halt> {
     say(&format!("✓ browser: {}", plain(&leet_web::find_browser()?.to_string_lossy())));
     let options = Replay::default();
     let headless = Mode::Replay { environment: Environment::default(), headed: false };
-    let version = runner::start(None, headless, &options.timing, interrupt)?.version().to_owned();
+    let version = runner::start(None, web_options(headless, &options.timing, interrupt))?
+        .version()
+        .to_owned();
     say(&format!("✓ {} starts, and tells the roles and names of widgets", plain(&version)));
 
     let mut output = Output::unsaved(Detail::Problems);
@@ -40,7 +42,8 @@ fn examine(interrupt: &Interrupt) -> Result<ExitCode, Halt> {
     }
 
     // A build server has no display and needs none, so this is no failure.
-    match runner::start(None, Mode::Record, &options.timing, interrupt).map_err(Halt::into_problem)
+    match runner::start(None, web_options(Mode::Record, &options.timing, interrupt))
+        .map_err(Halt::into_problem)
     {
         Ok(_) => say("✓ recording: a visible browser opens"),
         Err(None) => return Ok(INTERRUPTED.into()),

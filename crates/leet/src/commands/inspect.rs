@@ -1,13 +1,10 @@
 use std::io::BufWriter;
-use std::path::Path;
 use std::process::ExitCode;
 
 use leet_model::Interrupt;
 use leet_report::Detail;
 use leet_rules::RuleBase;
 use leet_run::{Entry, Problem};
-use leet_script::{App, Item, print_item};
-use leet_session::Plan;
 
 use crate::options::Inspect;
 use crate::output::{INTERRUPTED, Output, exit_code};
@@ -15,21 +12,8 @@ use crate::runner::Runner;
 use crate::scripts;
 
 pub fn inspect(options: &Inspect, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
-    let what = options.what.as_str();
-    let (script, line) = match what.rsplit_once(':').map(|(script, line)| (script, line.parse())) {
-        Some((script, Ok(line))) => (script, Some(line)),
-        _ => (what, None),
-    };
-    let is_script = !what.contains("://") && script.to_lowercase().ends_with(".leet");
-    let plan = match is_script {
-        true => scripts::load(Path::new(script), options.replay.base_url.as_ref()),
-        false => Plan::new(
-            "the command line",
-            &print_item(&Item::App(App::Web(what.to_owned()))),
-            None,
-            |_| None,
-        ),
-    };
+    let (script, line) = scripts::split_line(&options.what);
+    let plan = scripts::load_or_open(script, options.replay.base_url.as_ref());
     let mut output = Output::unsaved(Detail::Problems);
     output.log(&Entry::Session { script: script.to_owned() })?;
     let runner = Runner {
@@ -39,7 +23,7 @@ pub fn inspect(options: &Inspect, interrupt: &Interrupt) -> Result<ExitCode, Pro
         interrupt,
     };
     let snapshot = match plan {
-        Ok(plan) => runner.replay(&plan, line.filter(|_| is_script), &mut output)?,
+        Ok(plan) => runner.session(&plan, line, &mut output, |_| Ok(()))?,
         Err(problems) => output.abandon(problems, false).map(|()| None)?,
     };
     if output.is_interrupted() {

@@ -3,29 +3,32 @@ use std::process::ExitCode;
 use leet_model::Interrupt;
 use leet_report::{Detail, plain};
 use leet_run::{Entry, Problem};
-use leet_session::{Draft, Session};
-use leet_web::Mode;
+use leet_session::{Draft, Oracle, Session};
+use leet_web::{Mode, WebOptions};
 
 use crate::options::Record;
 use crate::output::{INTERRUPTED, Output, exit_code, say};
 use crate::runner;
 
 pub fn record(options: &Record, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
-    let rules = options.rules.load()?;
+    let rules = crate::rule_base::chosen(&options.rules)?;
     let draft = Draft::new(&options.output, options.force)?;
-    let driver =
-        match runner::start(options.reset.as_deref(), Mode::Record, &options.timing, interrupt) {
-            Ok(driver) => driver,
-            Err(halt) => return halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),
-        };
-    let mut output = Output::create(&options.outputs, &rules, Detail::Steps)?;
+    let web = WebOptions {
+        needs: rules.needs(),
+        ..runner::web_options(Mode::Record, &options.timing, interrupt)
+    };
+    let driver = match runner::start(options.reset.as_deref(), web) {
+        Ok(driver) => driver,
+        Err(halt) => return halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),
+    };
+    let mut output = Output::create(&options.outputs, &rules, rules.needs(), Detail::Steps)?;
     let script = options.output.to_string_lossy().into_owned();
     say("Recording. Press Ctrl-C here, or close the browser, to finish.");
     output.log(&Entry::Session { script: script.clone() })?;
-    let mut session =
-        Session::new(Box::new(driver), &rules, options.timing.settings(false), &mut output);
+    let oracle = Oracle::new(&rules, rules.needs(), Some(&mut output));
+    let mut session = Session::new(Box::new(driver), oracle, options.timing.settings(false));
     let result = leet_session::record(&mut session, &options.url, draft, || interrupt.lower());
-    session.end(result)?;
+    session.close().end(result)?;
     output.list_findings();
     output.finish()?;
     if let Some(session) =

@@ -2,18 +2,19 @@ use std::process::ExitCode;
 
 use leet_model::Interrupt;
 use leet_report::Detail;
-use leet_run::{Blame, Entry, Problem, Results};
+use leet_rules::USER_PACK;
+use leet_run::{Blame, Entry, Problem, Results, RuleResult};
 
-use crate::options::Run;
+use crate::options::{Rules, Run};
 use crate::output::{INTERRUPTED, Output, complain, exit_code};
 use crate::runner::Runner;
 use crate::scripts;
 
 pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
-    let rules = options.rules.load()?;
+    let rules = crate::rule_base::chosen(&options.rules)?;
     let paths = scripts::find(&options.paths)?;
     let detail = if paths.len() == 1 { Detail::Steps } else { Detail::Sessions };
-    let mut output = Output::create(&options.outputs, &rules, detail)?;
+    let mut output = Output::create(&options.outputs, &rules, rules.needs(), detail)?;
     let runner =
         Runner { options: &options.replay, rules: &rules, verify: options.verify, interrupt };
     for path in paths {
@@ -21,7 +22,7 @@ pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
         output.log(&Entry::Session { script: script.clone() })?;
         match scripts::load(&path, options.replay.base_url.as_ref()) {
             Err(problems) => output.abandon(problems, false)?,
-            Ok(plan) if plan.has_steps() => drop(runner.replay(&plan, None, &mut output)?),
+            Ok(plan) if plan.has_steps() => runner.run(&plan, &mut output)?,
             Ok(_) => {
                 let problem = Problem::new(Blame::Input, format!("{script} has no steps"));
                 output.abandon([problem.help(r#"add one, such as: open "/""#)], false)?;
@@ -31,31 +32,48 @@ pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
             break;
         }
     }
+    conclude(&mut output, &options.rules)
+}
+
+/// Reports a run of replays or checks, and gives its exit code.
+pub fn conclude(output: &mut Output, chosen: &Rules) -> Result<ExitCode, Problem> {
     output.list_findings();
+    let _ = leet_report::idle_rules(&output.results, USER_PACK, anstream::stdout().lock());
     output.finish()?;
     if output.is_interrupted() {
         return Ok(INTERRUPTED.into());
     }
-    let undecided = undecided(&output.results, &options.rules.select);
+    let undecided = undecided(&output.results, &chosen.select);
     undecided.iter().for_each(complain);
     Ok(exit_code(undecided.iter().map(|problem| problem.blame).chain(output.results.blame()).min()))
 }
 
-/// A rule that the user asked for by name, and that could never tell, must not look like a pass.
+/// A rule that the user asked for, and that could never tell, must not look like a pass. One that
+/// came with a pack counts only if an option would have let it.
 fn undecided(results: &Results, selected: &[String]) -> Vec<Problem> {
-    let chosen = results
+    let never_decided = results
         .rules
         .iter()
-        .filter(|rule| selected.iter().any(|id| id.eq_ignore_ascii_case(&rule.info.id)));
-    chosen
-        .filter(|rule| rule.tally.applied > 0 && rule.tally.inconclusive == rule.tally.applied)
-        .map(|rule| {
-            let message = format!(
-                "the rule `{}` applied {} times and was never decided",
-                rule.info.id, rule.tally.applied
-            );
-            Problem::new(Blame::Input, message)
-                .help("the platform does not tell what it reads; leave it out of --select")
-        })
-        .collect()
+        .filter(|rule| rule.tally.applied > 0 && rule.tally.inconclusive == rule.tally.applied);
+    let problem = |RuleResult { info, tally }: &RuleResult| {
+        let probes = results.sessions.iter().flat_map(|session| &session.undecided);
+        let why = probes
+            .filter(|probe| probe.rule == info.id)
+            .map(|probe| &probe.why)
+            .max_by_key(|why| why.help.is_some());
+        let help = why.and_then(|why| why.help.clone());
+        let is_chosen =
+            info.pack == USER_PACK || selected.iter().any(|id| id.eq_ignore_ascii_case(&info.id));
+        let times =
+            if tally.applied == 1 { "once".to_owned() } else { format!("{} times", tally.applied) };
+        let problem = Problem::new(
+            Blame::Input,
+            format!("the rule `{}` applied {times} and was never decided", info.id),
+        );
+        let reason = why
+            .map_or("the platform or the saved run does not tell what it reads", |why| &why.reason);
+        (is_chosen || help.is_some())
+            .then(|| Problem { help, ..problem.notes([reason.to_owned()]) })
+    };
+    never_decided.filter_map(problem).collect()
 }

@@ -336,3 +336,35 @@ fn steps_and_findings_show_while_the_tester_works() -> Result<()> {
     assert_eq!(hand.finish()?.code(), Some(1));
     Ok(())
 }
+
+#[test]
+fn a_plain_hover_menu_a_masked_field_a_token_and_a_backdrop_replay() {
+    let mut bench = Bench::new();
+    bench.variables.push(("TEST_TOKEN", "sk-1234567".to_owned()));
+    round_trip(
+        &bench,
+        "awkward.html",
+        |hand| {
+            hand.fill(r#"textbox "Token""#, "sk-1234567")?;
+            hand.fill(r#"textbox "Phone""#, "555")?;
+            hand.until_script_ends_with("\"555\"")?;
+            hand.until_settled()?;
+            hand.move_to(15, 10)?;
+            xtask::wait_for("the menu", || bench.site.has_effects().then_some(()))?;
+            hand.move_to(100, 28)?;
+            hand.click_here()?;
+            hand.click(r#"button "Call""#)?;
+            hand.move_to(900, 100)?;
+            hand.click_here()
+        },
+        &[
+            r#"type textbox "Token" $TEST_TOKEN"#,
+            r#"type textbox "Phone" "555""#,
+            r#"hover text "File""#,
+            r#"click link "Quit""#,
+            r#"click button "Call""#,
+            "click document",
+        ],
+        &["opened", "quit", "+1 555", "closed"],
+    );
+}

@@ -55,16 +55,7 @@ fn a_widget_that_fails_in_forty_states_is_one_finding() {
     assert_eq!(ran.exits(0).findings().len(), 3, "{}", ran.said);
     let lines: Vec<_> = (2..=42).collect();
     assert!(ran.findings().iter().all(|finding| finding["lines"] == json!(lines)));
-    let rule = ran.json["rules"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|rule| rule["id"] == "nameless-control")
-        .unwrap();
-    assert_eq!(
-        (&rule["applied"], &rule["failed"], &rule["inconclusive"]),
-        (&json!(41 * 5), &json!(41 * 3), &json!(0))
-    );
+    assert_eq!(ran.tally("nameless-control"), [41 * 5, 41 * 3, 0]);
 }
 
 #[test]
@@ -132,4 +123,48 @@ fn a_crash_is_fatal() {
 fn text_from_the_app_cannot_command_the_terminal() {
     let ran = Bench::new().run("open \"/faults.html\"\nclick button \"Shout\"", &[]);
     ran.exits(0).says(&["\\u{1b}[2J\u{fffd}\\u{202e}Shout"]);
+}
+
+#[test]
+fn the_rules_on_content_find_what_is_marked_and_spare_the_near_misses() {
+    let rules = [
+        "broken-image",
+        "clipped-text",
+        "covered-control",
+        "duplicate-id",
+        "duplicate-option",
+        "garbled-text",
+        "leaked-value",
+        "stack-trace",
+    ];
+    let ran = Bench::new().run(
+        "viewport 1280x2000\nopen \"/content.html\"",
+        &["--select", "default,strict", "--verify"],
+    );
+    let page = include_str!("../pages/content.html");
+    let expected =
+        rules.iter().flat_map(|rule| marked(page, rule).into_iter().map(|id| (*rule, id)));
+    assert_eq!(ran.exits(0).found("/widget/id"), expected.collect::<Vec<_>>());
+}
+
+#[test]
+fn focus_is_lost_only_when_it_goes_nowhere() {
+    let steps = ["button \"Stay\"", "button \"Vanish\"", "button \"Hand over\"", "link \"Leave\""]
+        .map(|target| format!("click {target}\n"));
+    let ran = Bench::new()
+        .run(&format!("open \"/focus.html\"\n{}", steps.concat()), &["--select", "lost-focus"]);
+    assert_eq!(
+        ran.exits(0).found("/message"),
+        [("lost-focus", r#"the focus was lost when button "Vanish" went away"#)]
+    );
+}
+
+#[test]
+fn a_workers_faults_are_the_apps() {
+    let ran = Bench::new()
+        .run("open \"/writers.html\"\nclick button \"Failing worker\"\nexpect title \"fail\"", &[]);
+    assert_eq!(
+        ran.exits(1).found("/key"),
+        [("server-error", "GET /status/*"), ("uncaught-exception", "Error: The worker gave up")]
+    );
 }

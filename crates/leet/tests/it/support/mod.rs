@@ -12,6 +12,14 @@ use xtask::{Desktop, Hand};
 pub const LEET: &str = env!("CARGO_BIN_EXE_leet");
 pub const SCRIPT: &str = "test.leet";
 
+pub fn rule_file(name: &str) -> String {
+    format!("{}/tests/rules/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn example(name: &str) -> String {
+    format!("{}/../../examples/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
 /// A folder to work in, a site to test, and a temporary folder that only this test's LEET uses.
 pub struct Bench {
     pub site: Site,
@@ -160,6 +168,15 @@ impl Ran {
 
     pub fn outcomes(&self) -> Vec<&str> {
         self.steps().iter().map(|step| step["outcome"].as_str().unwrap()).collect()
+    }
+
+    /// How often a rule applied, failed and was inconclusive.
+    pub fn tally(&self, id: &str) -> [u64; 3] {
+        let rule = self.json["rules"]
+            .as_array()
+            .and_then(|rules| rules.iter().find(|rule| rule["id"] == id));
+        ["applied", "failed", "inconclusive"]
+            .map(|key| rule.expect(&self.said)[key].as_u64().unwrap())
     }
 
     pub fn findings(&self) -> &[Value] {

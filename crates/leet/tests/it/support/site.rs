@@ -76,13 +76,15 @@ fn answer(mut request: Request, shared: &Mutex<Shared>) {
             std::thread::sleep(Duration::from_millis(milliseconds.parse().unwrap()));
             (200, "late".to_owned())
         }
+        ["examples", ..] => read(super::example(&parts[1..].join("/"))),
         ["never"] => return shared.lock().unwrap().unanswered.push(request),
-        _ => {
-            let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pages").join(parts[0]);
-            std::fs::read_to_string(file).map_or((404, "Not found".to_owned()), |page| (200, page))
-        }
+        _ => read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pages").join(parts[0])),
     };
-    let kind = if parts[0].ends_with(".js") { "text/javascript" } else { "text/html" };
+    let kind = match address.split('?').next().unwrap().rsplit_once('.') {
+        Some((_, "js")) => "text/javascript",
+        Some((_, "css")) => "text/css",
+        _ => "text/html",
+    };
     let mut response = Response::from_string(body).with_status_code(status);
     response.add_header(Header::from_bytes("Content-Type", kind).unwrap());
     if parts[0] == "strict.html" {
@@ -90,4 +92,8 @@ fn answer(mut request: Request, shared: &Mutex<Shared>) {
     }
     // The browser may have left.
     let _ = request.respond(response);
+}
+
+fn read(file: impl AsRef<Path>) -> (u16, String) {
+    std::fs::read_to_string(file).map_or((404, "Not found".to_owned()), |page| (200, page))
 }

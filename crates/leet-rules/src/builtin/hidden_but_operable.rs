@@ -1,0 +1,43 @@
+use leet_model::{Action, Event, Patterns, Severity, States, Target, Widget};
+
+use super::shared::{judge_unseen, live_controls};
+use crate::{App, Check, Conditions, Moment, Occasion, Probe, Rule, Stop, Subject, Verdict};
+
+/// Finds a control that nobody can see and that does something all the same.
+///
+/// It invokes each that `offscreen-enabled` or `zero-size-enabled` would report, and looks for a
+/// change or a write.
+struct HiddenButOperable;
+
+pub fn rule() -> Rule {
+    let why = "A function that was meant to be withheld can be used.";
+    let check = Check::Probe(Conditions::each(live_controls()), Box::new(HiddenButOperable));
+    Rule::new("hidden-but-operable", super::PROBES, Severity::Error, why, check)
+}
+
+impl Probe for HiddenButOperable {
+    fn occasion(&self, moment: Moment<'_>, control: Option<Widget<'_>>) -> Option<Occasion> {
+        let control = control
+            .filter(|control| control.patterns.intersects(Patterns::INVOKE | Patterns::TOGGLE))?;
+        let is_unseen =
+            control.is(States::OFFSCREEN) || control.bounds.is_some_and(|bounds| bounds.is_empty());
+        let is_defect =
+            is_unseen && matches!(judge_unseen(&Subject::new(control), ""), Verdict::Fail { .. });
+        is_defect.then(|| super::shared::once_a_page(moment))
+    }
+
+    fn run(&self, app: &mut dyn App, subject: Option<&Target>) -> Result<Verdict, Stop> {
+        let Some(control) = subject else { return Ok(Verdict::Skip) };
+        app.act(Action::Invoke(control.clone()))?;
+        let wrote = app
+            .ui()
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Request(request) if request.is_write()));
+        Ok(if wrote || !app.is_unchanged() {
+            Verdict::fail("cannot be seen, and works")
+        } else {
+            Verdict::Pass
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! Things that a rule operates as one, however a page makes them: dates, choices and forms.
+
+mod choice;
+mod date;
+mod form;
+
+use leet_model::{Action, Patterns, States, Target, Widget};
+
+pub use self::date::Date;
+pub(crate) use self::date::DateEntry;
+pub(crate) use self::form::{fill_required, form_around, sample_text, submit};
+use crate::{App, Query, Stop, Store, Test};
+
+/// Of several matches of a query with `like`, the one that is most like that, then the one nearest
+/// to the widget last acted on. `None` if the query leaves a tie that no heuristic can break.
+pub fn best_match<'a>(
+    query: &Query,
+    matches: &[Widget<'a>],
+    last: Option<Widget<'a>>,
+) -> Option<Widget<'a>> {
+    if let [only] = matches {
+        return Some(*only);
+    }
+    let kind = query
+        .tests()
+        .iter()
+        .find_map(|test| if let Test::Like(kind) = test { Some(kind) } else { None })?;
+    let distance = |widget: Widget<'a>| {
+        last.and_then(|last| last.lineage().position(|outer| widget.is_within(outer)))
+    };
+    matches.iter().copied().min_by_key(|widget| {
+        (widget.is(States::INERT), std::cmp::Reverse(kind.score(*widget)), distance(*widget))
+    })
+}
+
+/// Gives a widget a value in whatever way it takes one. Returns false if it will not take this one.
+pub fn set_value(
+    app: &mut dyn App,
+    target: &Target,
+    value: &str,
+    store: &Store,
+) -> Result<bool, Stop> {
+    let widget = app.get(target)?;
+    if let (Some(date), Some(entry)) = (Date::parse(value), DateEntry::at(widget, store)) {
+        return entry.enter(app, date, 0, store);
+    }
+    if widget.can(Patterns::TOGGLE) {
+        let action = if value == "false" { Action::Uncheck } else { Action::Check };
+        return app.act(action(target.clone())).map(|()| true);
+    }
+    choice::choose(app, target, value, &|label| label == value)
+}

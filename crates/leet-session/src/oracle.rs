@@ -1,0 +1,314 @@
+//! The half of the step loop that every session shares: take in the stream, check the rules, log both.
+
+use std::time::Instant;
+
+use leet_locate::{Finder, Identities};
+use leet_model::{
+    Act, Action, Changes, Delta, DriverError, Finding, Handle, Input, Needs, Observation, Severity,
+    Snapshot, Value, Widget, WidgetSummary,
+};
+use leet_rules::{Checker, Conditions, Failure, RuleBase};
+use leet_run::{Blame, Entry, Log, Problem, StepOutcome, StepResult};
+use rustc_hash::FxHashMap;
+
+use crate::probe::Agenda;
+use crate::redact::Redactor;
+use crate::{Halt, fault_problem};
+
+pub struct Oracle<'a> {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) redactor: Redactor,
+    /// The variable that the current step types.
+    pub(crate) typing: Option<String>,
+    pub(crate) rules: &'a RuleBase,
+    pub(crate) checker: Checker<'a>,
+    /// The probes that are due, where any are to be run.
+    pub(crate) agenda: Option<Agenda>,
+    /// In a saved run, up to when the app was watched. Otherwise that is now.
+    pub(crate) watched_until: Option<u64>,
+    changed: bool,
+    identities: Identities,
+    /// Each finding's number, by its rule and key.
+    findings: FxHashMap<(usize, String), usize>,
+    /// The last action and the app before it, for explaining a rule.
+    pub(crate) last_act: Option<(Act, Snapshot)>,
+    log: Option<&'a mut dyn Log>,
+}
+
+/// A step that has ended.
+pub(crate) struct Ended<'t> {
+    pub text: &'t str,
+    pub outcome: StepOutcome,
+    pub busy: Vec<String>,
+    pub start: Instant,
+}
+
+/// A widget as a finding tells of it, which outlasts its snapshot.
+#[derive(Clone)]
+pub(crate) struct Culprit {
+    pub key: String,
+    pub summary: WidgetSummary,
+    /// The waivers whose targets name it.
+    waivers: Vec<usize>,
+}
+
+impl<'a> Oracle<'a> {
+    /// `known` are the costly facts that the driver reads. With no log, events are kept and not cleared.
+    pub fn new(rules: &'a RuleBase, known: Needs, log: Option<&'a mut dyn Log>) -> Self {
+        Self {
+            snapshot: Snapshot::default(),
+            redactor: Redactor::default(),
+            typing: None,
+            rules,
+            checker: Checker::new(rules, known),
+            agenda: None,
+            watched_until: None,
+            changed: false,
+            identities: Identities::default(),
+            findings: FxHashMap::default(),
+            last_act: None,
+            log,
+        }
+    }
+
+    /// Notes where probes are due, for [`crate::probe`].
+    pub fn with_agenda(self) -> Self {
+        Self { agenda: Some(Agenda::default()), ..self }
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// Each condition in words, whether it holds after the last step, and a remark.
+    pub fn explain(&self, conditions: &Conditions) -> Vec<(String, bool, String)> {
+        let (act, before) = self
+            .last_act
+            .as_ref()
+            .map_or((None, &self.snapshot), |(act, before)| (Some(act), before));
+        conditions.explain(&self.snapshot, before, act)
+    }
+
+    /// Closes the session's part of the log.
+    pub fn end(&mut self, result: Result<(), Halt>) -> Result<(), Problem> {
+        let interrupted = matches!(result, Err(Halt::Driver(DriverError::Interrupted)));
+        if let Some(problem) = result.err().and_then(Halt::into_problem) {
+            self.complain(problem)?;
+        }
+        self.write(&Entry::End { tallies: self.checker.tallies().to_vec(), interrupted })
+    }
+
+    pub(crate) fn complain(&mut self, mut problem: Problem) -> Result<(), Problem> {
+        problem.map_texts(|text| self.redactor.redact(text));
+        self.write(&Entry::Problem(problem))
+    }
+
+    pub(crate) fn write(&mut self, entry: &Entry) -> Result<(), Problem> {
+        let written = self.log.as_mut().map_or(Ok(()), |log| log.write(entry));
+        written.map_err(|error| {
+            Problem::new(Blame::Surroundings, format!("cannot save the run: {error}"))
+        })
+    }
+
+    /// Redacts, stores and applies one observation. Input is handed back instead.
+    pub(crate) fn absorb(&mut self, observation: Observation) -> Result<Option<Input>, Problem> {
+        let redact = |text: &mut String| self.redactor.redact(text);
+        let entry = match observation {
+            Observation::Input(input) => return Ok(Some(input)),
+            Observation::Delta(mut delta) => {
+                if !self.redactor.is_empty() {
+                    delta.changed.iter_mut().flat_map(|widget| widget.texts_mut()).for_each(redact);
+                }
+                Entry::Delta(delta)
+            }
+            Observation::Event(mut event) => {
+                for text in event.texts_mut() {
+                    redact(text);
+                    if let Some(variable) = &self.typing {
+                        self.redactor.redact_beginnings(variable, text);
+                    }
+                }
+                Entry::Event(event)
+            }
+        };
+        self.write(&entry)?;
+        match entry {
+            Entry::Delta(delta) => {
+                let (at, mut changes) = (delta.at, Changes::default());
+                self.snapshot.apply(delta, &mut changes);
+                self.checker.observe(&self.snapshot, changes, at);
+                self.changed = true;
+            }
+            Entry::Event(event) => self.snapshot.events.push(event),
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    /// An action is about to reach the app.
+    pub(crate) fn begin(&mut self, action: &Action, widget: Option<Handle>) -> Result<(), Problem> {
+        self.begin_act(self.act(action, widget))
+    }
+
+    /// The action under way has come to this.
+    pub(crate) fn restate(
+        &mut self,
+        action: &Action,
+        widget: Option<Handle>,
+    ) -> Result<(), Problem> {
+        self.begin_act(Act { restates: true, ..self.act(action, widget) })
+    }
+
+    fn act(&self, action: &Action, widget: Option<Handle>) -> Act {
+        let text = |value: &Value| match value {
+            Value::Text(text) => text.clone(),
+            Value::Variable(name) => Value::marker(name),
+        };
+        let mut value = match action {
+            Action::Press(chord) => Some(chord.to_string()),
+            _ => action.values().iter().map(text).reduce(|all, next| format!("{all}, {next}")),
+        };
+        value.iter_mut().for_each(|value| self.redactor.redact(value));
+        Act { verb: action.verb().to_owned(), widget, value, at: Delta::now(), restates: false }
+    }
+
+    pub(crate) fn begin_act(&mut self, act: Act) -> Result<(), Problem> {
+        self.write(&Entry::Act(act.clone()))?;
+        self.checker.begin(&self.snapshot, act);
+        Ok(())
+    }
+
+    /// Whether some rule still waits for something to appear.
+    pub(crate) fn is_awaiting(&self) -> bool {
+        self.checker.awaited_until().is_some_and(|until| Delta::now() <= until)
+    }
+
+    pub(crate) fn has_unchecked(&self) -> bool {
+        self.changed || !self.snapshot.events.is_empty()
+    }
+
+    /// Checks the rules, then logs the step that has ended, if any, and what the rules found.
+    pub(crate) fn check(&mut self, line: usize, step: Option<Ended<'_>>) -> Result<(), Halt> {
+        self.last_act = self.checker.current_act();
+        let checked =
+            self.checker.check(&self.snapshot, line, self.watched_until.unwrap_or_else(Delta::now));
+        self.changed = false;
+        if self.log.is_some() {
+            self.snapshot.events.clear();
+        }
+        self.identities.forget_removed(&self.snapshot);
+        let snapshot = self.snapshot.clone();
+        let finder = Finder::new(&snapshot);
+        let (mut new, mut shown) = (Vec::new(), Vec::new());
+        for Failure { rule, widget, key, message, seen_in } in &checked.failures {
+            let then = seen_in.as_ref().map(Finder::new);
+            let finder = then.as_ref().unwrap_or(&finder);
+            let widget = widget.and_then(|handle| finder.snapshot().get(handle));
+            let key = widget.map(|widget| self.identities.key(widget)).unwrap_or_default() + key;
+            let (number, is_new) = self.number(*rule, &key);
+            shown.push(number);
+            if is_new {
+                let culprit = widget.map(|widget| self.culprit(widget, finder));
+                new.push(self.finding(*rule, key, message.clone(), culprit, snapshot.address()));
+            }
+        }
+        if let Some(mut agenda) = self.agenda.take() {
+            agenda.note(line, &snapshot, checked.due, |widget| self.culprit(widget, &finder));
+            self.agenda = Some(agenda);
+        }
+        if let Some(Ended { text, outcome, busy, start }) = step {
+            let ms = (start.elapsed().as_secs_f64() * 1e5).round() / 100.0;
+            let mut step = StepResult { line, text: text.to_owned(), outcome, ms, busy };
+            [&mut step.text]
+                .into_iter()
+                .chain(&mut step.busy)
+                .for_each(|text| self.redactor.redact(text));
+            self.write(&Entry::Step(step))?;
+        }
+        checked.faults.into_iter().try_for_each(|fault| self.complain(fault_problem(fault)))?;
+        self.report(line, new, shown)
+    }
+
+    /// A finding's number, and whether it has only now got one.
+    pub(crate) fn number(&mut self, rule: usize, key: &str) -> (usize, bool) {
+        let next = self.findings.len();
+        let number = *self.findings.entry((rule, key.to_owned())).or_insert(next);
+        (number, number == next)
+    }
+
+    pub(crate) fn knows(&self, rule: usize, key: &str) -> bool {
+        self.findings.contains_key(&(rule, key.to_owned()))
+    }
+
+    fn culprit<'s>(&mut self, widget: Widget<'s>, finder: &Finder<'s>) -> Culprit {
+        let names_it = |target| finder.all(target).is_ok_and(|matches| matches.contains(&widget));
+        let waivers = self
+            .rules
+            .waivers
+            .iter()
+            .enumerate()
+            .filter(|(_, waiver)| waiver.target.as_ref().is_some_and(names_it));
+        let summary = WidgetSummary {
+            role: widget.role.to_string(),
+            name: widget.name.clone().unwrap_or_else(|| leet_locate::label(widget).into_owned()),
+            id: widget.id.clone(),
+            target: finder.describe(widget).to_string(),
+        };
+        Culprit {
+            waivers: waivers.map(|(index, _)| index).collect(),
+            key: self.identities.key(widget),
+            summary,
+        }
+    }
+
+    pub(crate) fn finding(
+        &self,
+        rule: usize,
+        key: String,
+        message: String,
+        culprit: Option<Culprit>,
+        address: Option<&str>,
+    ) -> Finding {
+        let info = &self.rules.rules()[rule].info;
+        let message = match &culprit {
+            // A user's message is a sentence of its own, and a built-in one goes on from the target.
+            Some(culprit) if message.starts_with(':') => {
+                format!("{}{message}", culprit.summary.target)
+            }
+            Some(culprit) => format!("{} {message}", culprit.summary.target),
+            None => message,
+        };
+        let waiver = self.rules.waivers.iter().enumerate().find(|(index, waiver)| {
+            waiver.rule.eq_ignore_ascii_case(&info.id)
+                && (waiver.target.is_none()
+                    || culprit.as_ref().is_some_and(|culprit| culprit.waivers.contains(index)))
+                && waiver.message.as_ref().is_none_or(|part| message.contains(part))
+        });
+        Finding {
+            rule: info.id.clone(),
+            severity: info.severity,
+            message,
+            widget: culprit.map(|culprit| culprit.summary),
+            key,
+            address: address.map(str::to_owned),
+            repro: None,
+            waived: waiver.map(|(_, waiver)| waiver.reason.clone()),
+        }
+    }
+
+    pub(crate) fn report(
+        &mut self,
+        line: usize,
+        new: Vec<Finding>,
+        shown: Vec<usize>,
+    ) -> Result<(), Halt> {
+        let is_fatal = new
+            .iter()
+            .any(|finding| finding.severity == Severity::Fatal && finding.waived.is_none());
+        for finding in new {
+            self.write(&Entry::Finding(finding))?;
+        }
+        self.write(&Entry::Check { line, findings: shown })?;
+        if is_fatal { Err(Halt::Fatal) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,339 @@
+//! Runs probes after the clean pass, on other copies of the app, so that they never disturb it.
+
+mod repro;
+mod stage;
+mod state;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use leet_model::{Driver, DriverError, Snapshot, Step, Target, Widget};
+use leet_rules::{App, Check, Due, Fault, Occasion, Probe, RuleBase, Stop, Verdict};
+use leet_run::{Blame, Entry, ProbeResult, Undecided};
+use rustc_hash::FxHashSet;
+
+use self::stage::{Route, RouteStep, Scene, Stage};
+use self::state::State;
+use crate::oracle::Culprit;
+use crate::{Halt, Oracle, Plan, Settings, fault_problem};
+
+const SPENT: &str = "the time for probes was used up";
+const UNREACHED: &str = "a fresh replay did not lead to the same state";
+
+pub struct Probing<'a> {
+    /// Resets the app's data, if the user said how, and starts it afresh under the guard on writes.
+    pub launch: &'a dyn Fn() -> Result<Box<dyn Driver>, Halt>,
+    pub settings: Settings,
+    pub deadline: Instant,
+    /// Where repro scripts go.
+    pub folder: PathBuf,
+}
+
+impl Probing<'_> {
+    fn is_spent(&self) -> bool {
+        Instant::now() > self.deadline
+    }
+}
+
+/// Where in the clean pass each probe is due.
+#[derive(Default)]
+pub(crate) struct Agenda {
+    items: Vec<Item>,
+    /// By line, the state and the address.
+    states: BTreeMap<usize, (State, String)>,
+    keys: FxHashSet<(usize, String, Occasion)>,
+}
+
+struct Item {
+    rule: usize,
+    line: usize,
+    culprit: Option<Culprit>,
+    occasion: Occasion,
+}
+
+impl Item {
+    fn widget_key(&self) -> String {
+        self.culprit.as_ref().map(|culprit| culprit.key.clone()).unwrap_or_default()
+    }
+
+    fn subject(&self) -> Option<Target> {
+        leet_script::parse_target(&self.culprit.as_ref()?.summary.target).ok()
+    }
+}
+
+impl Agenda {
+    pub fn note<'s>(
+        &mut self,
+        line: usize,
+        snapshot: &'s Snapshot,
+        due: Vec<Due>,
+        mut culprit: impl FnMut(Widget<'s>) -> Culprit,
+    ) {
+        for Due { rule, widget, occasion } in due {
+            let item = Item {
+                rule,
+                line,
+                culprit: widget.and_then(|handle| snapshot.get(handle)).map(&mut culprit),
+                occasion,
+            };
+            if item.occasion == Occasion::State
+                || self.keys.insert((rule, item.widget_key(), item.occasion.clone()))
+            {
+                self.states.entry(line).or_insert_with(|| {
+                    (State::of(snapshot), snapshot.address().unwrap_or_default().to_owned())
+                });
+                self.items.push(item);
+            }
+        }
+    }
+}
+
+/// How one run of a probe went.
+enum Outcome {
+    /// With the steps that the probe took.
+    Verdict(Verdict, Vec<Step>),
+    Undecided(Undecided),
+    Fault(Fault),
+}
+
+impl Outcome {
+    fn undecided(reason: &str) -> Self {
+        let help = (reason == SPENT).then(|| "raise --probe-budget".to_owned());
+        Self::Undecided(Undecided { reason: reason.to_owned(), help })
+    }
+
+    /// What a halt on the stage means for the probe. Some end the whole session.
+    fn of_halt(halt: Halt) -> Result<Undecided, Halt> {
+        match halt {
+            Halt::Driver(error @ DriverError::WriteStopped(_)) => {
+                let help = "add --reset COMMAND, or --allow-writes if the app's data may change";
+                Ok(Undecided { reason: error.to_string(), help: Some(help.to_owned()) })
+            }
+            Halt::Problem(problem) if matches!(problem.blame, Blame::App | Blame::Script) => {
+                Ok(Undecided { reason: format!("{UNREACHED}: {}", problem.message), help: None })
+            }
+            Halt::Driver(DriverError::Stopped) => {
+                Ok(Undecided { reason: DriverError::Stopped.to_string(), help: None })
+            }
+            halt => Err(halt),
+        }
+    }
+}
+
+/// Runs the probes that the oracle found due, once for each distinct state.
+pub fn probe(oracle: &mut Oracle<'_>, plan: &Plan, probing: &Probing<'_>) -> Result<(), Halt> {
+    let Some(Agenda { mut items, states, .. }) =
+        oracle.agenda.take().filter(|agenda| !agenda.items.is_empty())
+    else {
+        return Ok(());
+    };
+    let no_rules = RuleBase::new(Vec::new());
+    let steps: Vec<_> = plan.steps().filter(|(_, step)| !matches!(step, Step::Note(_))).collect();
+    let mut prober = Prober {
+        oracle,
+        plan,
+        probing,
+        stage: Stage::new(plan, probing, &no_rules),
+        steps: &steps,
+        states: &states,
+        blocked: None,
+    };
+    prober.learn_noise()?;
+    let digests: BTreeMap<_, _> =
+        states.iter().map(|(line, (state, _))| (*line, prober.stage.noise.digest(state))).collect();
+    let mut seen = FxHashSet::default();
+    items.retain(|item| {
+        item.occasion != Occasion::State
+            || seen.insert((item.rule, item.widget_key(), digests[&item.line]))
+    });
+    let mut faulty = FxHashSet::default();
+    for (index, item) in items.iter().enumerate() {
+        if !faulty.contains(&item.rule) && !prober.run(item, index + 1, items.len())? {
+            faulty.insert(item.rule);
+        }
+    }
+    Ok(())
+}
+
+struct Prober<'p, 'o> {
+    oracle: &'p mut Oracle<'o>,
+    plan: &'p Plan,
+    probing: &'p Probing<'p>,
+    stage: Stage<'p>,
+    steps: &'p Route<'p>,
+    states: &'p BTreeMap<usize, (State, String)>,
+    /// The first line whose state cannot be had again, and why.
+    blocked: Option<(usize, Undecided)>,
+}
+
+impl<'p> Prober<'p, '_> {
+    fn route(&self, line: usize) -> &'p Route<'p> {
+        &self.steps[..self.steps.partition_point(|(each, _)| each.number <= line).max(1)]
+    }
+
+    /// A second clean replay shows what differs from run to run.
+    fn learn_noise(&mut self) -> Result<(), Halt> {
+        for (line, (state, _)) in self.states.iter().take_while(|_| !self.probing.is_spent()) {
+            match self.stage.advance(self.route(*line)) {
+                Ok(again) => self.stage.noise.learn(state, &again),
+                Err(halt) => {
+                    self.blocked = Some((*line, Outcome::of_halt(halt)?));
+                    break;
+                }
+            }
+        }
+        // With one state only, the app is already where the first probe wants it.
+        if self.states.len() > 1 {
+            self.stage.close();
+        }
+        Ok(())
+    }
+
+    /// Runs and reports one probe. Returns false if the rule itself is at fault.
+    fn run(&mut self, item: &Item, number: usize, total: usize) -> Result<bool, Halt> {
+        let rule = &self.oracle.rules.rules()[item.rule];
+        let Check::Probe(_, probe) = &rule.check else { return Ok(true) };
+        let key_of = |own: &str| item.widget_key() + own;
+        let (mut outcome, was_fresh) = self.attempt(probe.as_ref(), item)?;
+        // An undo may have left something behind that no snapshot shows.
+        if matches!(&outcome, Outcome::Verdict(Verdict::Fail { key, .. }, _) if !was_fresh && !self.oracle.knows(item.rule, &key_of(key)))
+        {
+            self.stage.close();
+            outcome = self.attempt(probe.as_ref(), item)?.0;
+        }
+        let (verdict, steps, mut undecided) = match outcome {
+            Outcome::Fault(fault) => {
+                return Ok(self.oracle.complain(fault_problem(fault)).map(|()| false)?);
+            }
+            Outcome::Verdict(verdict, steps) => (verdict, steps, None),
+            Outcome::Undecided(why) => (Verdict::inconclusive(&why.reason), Vec::new(), Some(why)),
+        };
+        undecided.iter_mut().for_each(|why| self.oracle.redactor.redact(&mut why.reason));
+        self.oracle.checker.count(item.rule, &verdict);
+        self.oracle.write(&Entry::Probe(ProbeResult {
+            rule: rule.info.id.clone(),
+            line: item.line,
+            number,
+            total,
+            undecided,
+        }))?;
+        let Verdict::Fail { message, key } = &verdict else { return Ok(true) };
+        let (finding_number, is_new) = self.oracle.number(item.rule, &key_of(key));
+        let mut new = Vec::new();
+        if is_new {
+            let address = self.states[&item.line].1.as_str();
+            let mut finding = self.oracle.finding(
+                item.rule,
+                key_of(key),
+                message.clone(),
+                item.culprit.clone(),
+                Some(address),
+            );
+            let (route, steps) = self.shortest(probe.as_ref(), item, &verdict, steps)?;
+            finding.repro =
+                Some(repro::write(&self.probing.folder, self.plan, &finding, &route, &steps)?);
+            new.push(finding);
+        }
+        self.oracle.report(item.line, new, vec![finding_number]).map(|()| true)
+    }
+
+    /// Runs a probe at its state, and tells whether no other had acted on that copy of the app.
+    fn attempt(&mut self, probe: &dyn Probe, item: &Item) -> Result<(Outcome, bool), Halt> {
+        if let Some((_, why)) = self.blocked.as_ref().filter(|(line, _)| *line <= item.line) {
+            return Ok((Outcome::Undecided(why.clone()), true));
+        }
+        if self.probing.is_spent() {
+            return Ok((Outcome::undecided(SPENT), true));
+        }
+        let route = self.route(item.line);
+        let unreached = match self.stage.reach(route, &self.states[&item.line].0) {
+            Ok(true) => {
+                let was_fresh = self.stage.is_fresh;
+                return Ok((self.perform(probe, item, route)?, was_fresh));
+            }
+            Ok(false) => Outcome::undecided(UNREACHED),
+            Err(halt) => Outcome::Undecided(Outcome::of_halt(halt)?),
+        };
+        self.stage.close();
+        Ok((unreached, true))
+    }
+
+    /// The stage is at the end of the route, and is left there or closed.
+    fn perform(
+        &mut self,
+        probe: &dyn Probe,
+        item: &Item,
+        route: &Route<'_>,
+    ) -> Result<Outcome, Halt> {
+        let subject = item.subject();
+        let mut scene = Scene::new(&mut self.stage, route);
+        let result = probe.run(&mut scene, subject.as_ref());
+        let (steps, halt) = (scene.steps.clone(), scene.halt.take());
+        let undone = if result.is_ok() && !steps.is_empty() {
+            probe.undo(&mut scene, subject.as_ref())
+        } else {
+            Ok(result.is_ok())
+        };
+        let is_back = matches!(undone, Ok(true)) && scene.is_unchanged();
+        if let Some(halt) = scene.halt.take() {
+            Outcome::of_halt(halt)?;
+        }
+        if !is_back {
+            self.stage.close();
+        }
+        Ok(match (result, undone, halt) {
+            (_, _, Some(halt)) => Outcome::Undecided(Outcome::of_halt(halt)?),
+            (Err(Stop::Fault(fault)), ..) | (_, Err(Stop::Fault(fault)), _) => {
+                Outcome::Fault(fault)
+            }
+            (Ok(Verdict::Inconclusive(reason)) | Err(Stop::Undecided(reason)), ..) => {
+                Outcome::undecided(&reason)
+            }
+            (Ok(verdict), ..) => Outcome::Verdict(verdict, steps),
+            (Err(Stop::Halted), ..) => Outcome::undecided(UNREACHED),
+        })
+    }
+
+    /// The fewest steps found after which the probe fails in the same way, and what it then did.
+    fn shortest(
+        &mut self,
+        probe: &dyn Probe,
+        item: &Item,
+        verdict: &Verdict,
+        mut steps: Vec<Step>,
+    ) -> Result<(Vec<RouteStep<'p>>, Vec<Step>), Halt> {
+        let route = repro::shorten(self.route(item.line), |route| {
+            self.stage.close();
+            if self.probing.is_spent() {
+                return Ok(false);
+            }
+            let outcome = match self.stage.advance(route) {
+                Ok(_) if self.is_due(item) => self.perform(probe, item, route)?,
+                Ok(_) => return Ok(false),
+                Err(halt) => Outcome::Undecided(Outcome::of_halt(halt)?),
+            };
+            let Outcome::Verdict(again, taken) = outcome else { return Ok(false) };
+            steps = if again == *verdict { taken } else { std::mem::take(&mut steps) };
+            Ok(again == *verdict)
+        })?;
+        self.stage.close();
+        Ok((route, steps))
+    }
+
+    /// Whether the probe would be due where the stage now is.
+    fn is_due(&self, item: &Item) -> bool {
+        let Check::Probe(conditions, probe) = &self.oracle.rules.rules()[item.rule].check else {
+            return false;
+        };
+        self.stage.moment().is_some_and(|moment| {
+            let subject =
+                item.subject().map(|target| leet_locate::Finder::new(moment.ui).one(&target).ok());
+            let holds = conditions
+                .explain(moment.ui, moment.before, moment.act)
+                .iter()
+                .all(|(_, holds, _)| *holds);
+            holds && subject != Some(None) && probe.occasion(moment, subject.flatten()).is_some()
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! `leet.toml`, in the folder where the command runs. It gives what the command line leaves open.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use leet_model::Place;
+use leet_rules::Waiver;
+use leet_run::{Blame, Problem};
+use leet_session::Base;
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::options::{Command, Replay, Rules, Timing, duration};
+
+pub const FILE: &str = "leet.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Settings {
+    rules: Vec<PathBuf>,
+    select: Vec<String>,
+    ignore: Vec<String>,
+    base_url: Option<Spanned<String>>,
+    reset: Option<String>,
+    allow_writes: bool,
+    timeout: Option<Spanned<String>>,
+    probe_budget: Option<Spanned<String>>,
+    waive: Vec<Waive>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Waive {
+    rule: String,
+    target: Option<Spanned<String>>,
+    message: Option<String>,
+    reason: Spanned<String>,
+}
+
+struct Config {
+    text: String,
+    settings: Settings,
+}
+
+pub fn apply(mut command: Command) -> Result<Command, Problem> {
+    let (rules, replay, timing) = match &mut command {
+        Command::Run(options) => (Some(&mut options.rules), Some(&mut options.replay), None),
+        Command::Rules(options) => (Some(&mut options.rules), Some(&mut options.replay), None),
+        Command::Inspect(options) => (None, Some(&mut options.replay), None),
+        Command::Record(options) => (Some(&mut options.rules), None, Some(&mut options.timing)),
+        Command::Check(options) => (Some(&mut options.rules), None, None),
+        Command::Demo(_) | Command::Init | Command::Doctor => return Ok(command),
+    };
+    let config = Config::read()?;
+    rules.map_or(Ok(()), |rules| config.rules(rules))?;
+    replay.map_or(Ok(()), |replay| config.replay(replay))?;
+    timing.map_or(Ok(()), |timing| config.timing(timing))?;
+    Ok(command)
+}
+
+impl Config {
+    fn read() -> Result<Self, Problem> {
+        let text = match std::fs::read_to_string(FILE) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+            read => read.map_err(|error| {
+                Problem::new(Blame::Input, format!("cannot read {FILE}: {error}"))
+            })?,
+        };
+        let config = Self { text, settings: Settings::default() };
+        let settings = toml::from_str(&config.text)
+            .map_err(|error| config.problem(error.span().unwrap_or_default(), error.message()))?;
+        Ok(Self { settings, ..config })
+    }
+
+    fn problem(&self, span: Range<usize>, message: &str) -> Problem {
+        Problem::new(Blame::Input, message).at(Place::within(FILE, &self.text, span))
+    }
+
+    fn parse<T>(
+        &self,
+        value: &Option<Spanned<String>>,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, Problem> {
+        value
+            .as_ref()
+            .map(|value| parse(value.get_ref()).map_err(|cause| self.problem(value.span(), &cause)))
+            .transpose()
+    }
+
+    fn rules(&self, rules: &mut Rules) -> Result<(), Problem> {
+        rules.files.extend(self.settings.rules.iter().cloned());
+        // Choosing rules on the command line is a choice of all of them.
+        if rules.select.is_empty() {
+            rules.select.clone_from(&self.settings.select);
+            rules.ignore.extend(self.settings.ignore.iter().cloned());
+        }
+        for Waive { rule, target, message, reason } in &self.settings.waive {
+            if reason.get_ref().trim().is_empty() {
+                return Err(self.problem(reason.span(), "a waiver needs a reason"));
+            }
+            let target = self.parse(target, |text| {
+                leet_script::parse_target(text)
+                    .map_err(|error| format!("in this target: {}", error.message))
+            })?;
+            rules.waivers.push(Waiver {
+                rule: rule.clone(),
+                target,
+                message: message.clone(),
+                reason: reason.get_ref().clone(),
+            });
+        }
+        Ok(())
+    }
+
+    fn replay(&self, replay: &mut Replay) -> Result<(), Problem> {
+        let base = self.parse(&self.settings.base_url, |text| {
+            Base::parse(text).map_err(|cause| format!("this is not an address: {cause}"))
+        })?;
+        if replay.reset.is_none() && self.settings.reset.is_some() {
+            replay.reset.clone_from(&self.settings.reset);
+            replay.reset_is_only_for = Some(base.as_ref().map(Base::root));
+        }
+        replay.base_url = replay.base_url.take().or(base);
+        replay.allow_writes |= self.settings.allow_writes;
+        replay.probe_budget =
+            replay.probe_budget.or(self.parse(&self.settings.probe_budget, duration)?);
+        self.timing(&mut replay.timing)
+    }
+
+    fn timing(&self, timing: &mut Timing) -> Result<(), Problem> {
+        timing.timeout = timing.timeout.or(self.parse(&self.settings.timeout, duration)?);
+        Ok(())
+    }
+}
