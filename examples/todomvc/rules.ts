@@ -193,9 +193,10 @@ export const persists = rule({
   why: "The todos and their states outlast a reload.",
   after: { action: "click", target: field },
   act: async ({ app }) => {
-    // Some implementations save after a delay, and a `maybe` with no match waits for their timers.
-    await app.maybe.click({ id: "no-such-widget" });
+    // Some implementations save, or load, after a delay.
+    await app.settle();
     await app.reload();
+    await app.settle();
   },
   check: ({ before, ui }) => expect(todos(ui), "the list").toEqual(todos(before)),
 });

@@ -18,7 +18,7 @@ pub trait App {
 
     fn perform(&mut self, step: Step) -> Result<(), Stop>;
 
-    /// Gives the app a moment to change by itself. Returns false once it has had long enough.
+    /// Waits for the timers that are soon due. Returns false once it has had long enough.
     fn linger(&mut self) -> Result<bool, Stop>;
 
     /// Gets the probe's state again, from a fresh start. A repro holds only the steps after this.

@@ -168,6 +168,9 @@ class App {
   uncheck(target) {
     return this.#request("uncheck", target);
   }
+  settle() {
+    return this.#request("settle", null);
+  }
   /** @param {string} key */
   press(key) {
     return this.#request("press", null, key);

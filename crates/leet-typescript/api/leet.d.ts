@@ -161,6 +161,8 @@ declare module "leet" {
     check(target: Target): Promise<void>;
     uncheck(target: Target): Promise<void>;
     press(key: string): Promise<void>;
+    /** Waits also for timers of up to a second that any step has set, as for saving later. */
+    settle(): Promise<void>;
     /** Gives a field, list, date or component a value, however it is made. Tells whether it took it. */
     set(target: Target, value: string | number | boolean): Promise<boolean>;
   }

@@ -203,6 +203,7 @@ impl ScriptedRule {
         let first = wanted.values.first().cloned().unwrap_or_default();
         let Some(named) = &wanted.target else {
             let action = match wanted.verb.as_str() {
+                "settle" => return app.linger().map(|_| Value::Null),
                 "open" => Action::Open(StepValue::Text(first)),
                 "back" => Action::Back,
                 "forward" => Action::Forward,
@@ -250,6 +251,7 @@ impl ScriptedRule {
         wanted: &Wanted,
         last: Option<Handle>,
     ) -> Result<Option<Handle>, Stop> {
+        let mut lingered = false;
         loop {
             let ui = app.ui();
             let (found, name, count) = match named {
@@ -276,7 +278,8 @@ impl ScriptedRule {
                 None if count > 0 => {
                     return Err(Stop::Undecided(format!("{count} widgets match {name}")));
                 }
-                None if wanted.maybe => return Ok(None),
+                None if wanted.maybe && std::mem::replace(&mut lingered, true) => return Ok(None),
+                None if wanted.maybe => drop(app.linger()?),
                 None if !app.linger()? => {
                     return Err(Stop::Undecided(format!("nothing matches {name}")));
                 }

@@ -190,6 +190,16 @@ export function keepFocus(serial) {
   return textIn(typedIn) !== "" || (isTextField(typedIn) && typedIn.validity.badInput);
 }
 
+/** How many characters are not selected, once the page has had a frame in which to move the caret. */
+export async function unselectedLength() {
+  await nextFrame();
+  const field = focusedElement();
+  if (!field || !isTextField(field) || field.selectionStart === null) return 0;
+  return field.selectionStart === 0 && field.selectionEnd === field.value.length
+    ? 0
+    : [...field.value].length;
+}
+
 /** The keys for a date depend on the browser's own language, so its value is set. @param {number} serial @param {string} value */
 export function setDate(serial, value) {
   const field = elementOf(serial);

@@ -9,6 +9,7 @@ import {
   keepFocus,
   setDate,
   stopGuarding,
+  unselectedLength,
 } from "./aim.js";
 import { flush, watchPage } from "./changes.js";
 import { listenToHand } from "./listen.js";
@@ -26,6 +27,7 @@ const calls = {
   nextFrame,
   pause,
   setDate,
+  unselectedLength,
   endStep() {
     stopGuarding();
     endStep();

@@ -6,7 +6,7 @@ const NOT_WIDGETS = new Set(
   ),
 );
 /** Their children are source text or a fallback, not what they show. */
-const LEAVES = new Set("audio iframe textarea video".split(" "));
+const LEAVES = new Set("audio iframe img input meter progress textarea video".split(" "));
 
 /** @type {WeakMap<Element, number>} */
 const serials = new WeakMap();

@@ -73,6 +73,8 @@ pub struct WebDriver {
     pub(crate) navigation: Navigation,
     pub(crate) history: History,
     pub(crate) history_call: Option<CallId>,
+    /// The call that tells the page that the last step is over.
+    pub(crate) ending_call: Option<CallId>,
     /// Rejections in the stream, which the page may yet handle.
     pub(crate) rejections: Vec<(i64, Event)>,
     pub(crate) dialog_is_open: bool,
@@ -101,6 +103,7 @@ impl WebDriver {
             navigation: Navigation::default(),
             history: History::default(),
             history_call: None,
+            ending_call: None,
             rejections: Vec::new(),
             dialog_is_open: false,
             landed: None,

@@ -39,6 +39,11 @@ struct List {
 
 impl WebDriver {
     pub(crate) fn perform(&mut self, command: &Command) -> Outcome {
+        // Input takes another route to the page, and could get there first. Its timers would then
+        // be taken for the last step's.
+        if let Some(call) = self.ending_call.take() {
+            self.reply(call)?;
+        }
         match command {
             Command::Open(address) => self.open(address),
             Command::Back => self.traverse(-1),
@@ -181,11 +186,11 @@ impl WebDriver {
             return Ok(Some(obstacle));
         }
         if self.ask_about("keepFocus", widget, Value::Null)? == Some(true) {
-            self.press(
-                [keys::select_all()]
-                    .into_iter()
-                    .chain(text.is_empty().then(|| NamedKey::Backspace.into())),
-            )?;
+            self.press([keys::select_all()])?;
+            // Some pages put the caret back at the end after every key.
+            let left = self.ask::<usize>("unselectedLength", &[])?.unwrap_or_default();
+            let erase = std::iter::repeat_n(NamedKey::Backspace, left.max(text.is_empty().into()));
+            self.press(erase.map(Chord::from))?;
         }
         // In a text area Shift+Enter is a line break even where Enter alone would send a message.
         let modifiers =

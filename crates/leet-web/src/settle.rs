@@ -175,6 +175,9 @@ impl WebDriver {
 
     fn end_step(&mut self) {
         self.network.end_step();
-        self.post("Runtime.callFunctionOn", self.page_call("endStep", &[]));
+        let call = self.request("Runtime.callFunctionOn", self.page_call("endStep", &[]));
+        if let Some(earlier) = self.ending_call.replace(call) {
+            self.replies.remove(&earlier);
+        }
     }
 }

@@ -59,6 +59,7 @@ pub fn sample_text(field: Widget<'_>, store: &Store) -> &'static str {
         Some("tel") => "0123456789",
         _ if field.role == Role::SpinButton => "1",
         _ if store.score("email", field) > 0 => "probe@example.test",
+        _ if store.score("whole-date", field) > 0 => "1990-02-28",
         _ => "Probe",
     }
 }

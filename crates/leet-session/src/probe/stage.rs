@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use leet_model::{DriverError, Needs, Snapshot, Step};
+use leet_model::{DriverError, Needs, Patience, Snapshot, Step};
 use leet_rules::{App, Moment, RuleBase, Stop};
 use leet_run::Blame;
 use leet_script::{Line, print_step};
@@ -171,7 +171,11 @@ impl App for Scene<'_, '_> {
         let since = *self.lingering_since.get_or_insert_with(Instant::now);
         let result = session
             .driver
-            .settle(session.patience())
+            .settle(Patience {
+                longest_timer: SEARCH_TIME,
+                earlier_timers: true,
+                ..session.patience()
+            })
             .map_err(Halt::from)
             .and_then(|_| Ok(session.catch_up()?));
         result.map(|()| since.elapsed() < SEARCH_TIME).map_err(|halt| self.stopped(halt))

@@ -190,3 +190,16 @@ fn an_unexpected_dialog_breaks_the_step_and_never_hangs() {
     let ran = Bench::new().run("open \"/gestures.html\"\nclick button \"Ask\"", &[]);
     ran.exits(3).says(&[r#"the app opened the confirm dialog "Sure?""#, "test.leet:3"]);
 }
+
+#[test]
+fn type_replaces_the_content_of_a_field_that_will_not_keep_a_selection() {
+    let script = "open \"/caret.html\"\ntype textbox \"Item\" \"rice\"\nexpect textbox \"Item\" value \"rice\"";
+    Bench::new().run(script, QUICK).exits(0);
+}
+
+#[test]
+fn each_key_waits_for_its_own_timer() {
+    let bench = Bench::new();
+    bench.run(&format!("open \"/keys.html\"\n{}", "press \"a\"\n".repeat(20)), &[]).exits(0);
+    assert_eq!(bench.site.effects(), ["key", "timer"].repeat(20));
+}

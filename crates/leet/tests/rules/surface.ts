@@ -51,6 +51,7 @@ const app: Names<leet.App> = {
   check: 1,
   uncheck: 1,
   press: 1,
+  settle: 1,
   set: 1,
 };
 const rule: Names<leet.Rule<unknown>> = {
