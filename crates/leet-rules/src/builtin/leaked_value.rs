@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use leet_model::Severity;
+use leet_model::{Role, Severity, States};
 use regex::Regex;
 
 use super::shared::{first_in_text, is_source};
@@ -29,12 +29,15 @@ impl WidgetRule for LeakedValue {
         });
         let Some(leak) = first_in_text(widget, &LEAK) else { return Verdict::Pass };
         let widget = widget.in_tree();
-        let line =
-            widget.lineage().find(|outer| !outer.is(leet_model::States::INLINE)).unwrap_or(widget);
+        let line = widget.lineage().find(|outer| !outer.is(States::INLINE)).unwrap_or(widget);
+        let is_title =
+            widget.lineage().any(|outer| matches!(outer.role, Role::Heading | Role::Link));
         let is_word = leak.starts_with(char::is_alphabetic);
         if is_source(widget)
             || is_word
-                && !line.text_within(200).is_some_and(|text| stands_for_a_value(&text, &leak))
+                && !line
+                    .text_within(200)
+                    .is_some_and(|text| stands_for_a_value(&text, &leak, is_title))
         {
             return Verdict::Pass;
         }
@@ -43,13 +46,17 @@ impl WidgetRule for LeakedValue {
 }
 
 /// As in "Hello undefined" or "NaN%", and not as in "This is undefined behaviour."
-fn stands_for_a_value(line: &str, word: &str) -> bool {
+fn stands_for_a_value(line: &str, word: &str, is_title: bool) -> bool {
     const SHORT_LINE: usize = 4;
     let Some((before, after)) = line.split_once(word) else { return false };
     let is_spoken_of = after.trim_start().to_lowercase().starts_with("behavio")
-        || before.ends_with(['(', '"', '“', '\'', '`']);
+        || before.ends_with(['(', '"', '“', '‘', '\'', '`']);
     let has_unit = before.ends_with(['$', '€', '£', '#', '/'])
         || before.ends_with(": ") && after.is_empty()
         || after.starts_with(['%', '/']);
-    !is_spoken_of && (has_unit || line.split(' ').count() <= SHORT_LINE)
+    // A number stands alone, by its label or among other numbers. Titles and phrases name NaN itself.
+    let fits_a_number =
+        !is_title && (before.split_whitespace().count() <= 1 || line.contains(char::is_numeric));
+    let is_short = line.split(' ').count() <= SHORT_LINE && (word != "NaN" || fits_a_number);
+    !is_spoken_of && (has_unit || is_short)
 }

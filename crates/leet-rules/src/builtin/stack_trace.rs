@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use leet_model::Severity;
+use leet_model::{Role, Severity, States};
 use regex::Regex;
 
 use super::shared::{first_in_text, is_source};
@@ -39,9 +39,9 @@ impl WidgetRule for StackTrace {
         let is_sample = || {
             let widget = widget.in_tree();
             is_source(widget)
-                && widget.lineage().any(|outer| {
-                    outer.role == leet_model::Role::Code || outer.is(leet_model::States::EDITABLE)
-                })
+                && widget
+                    .lineage()
+                    .any(|outer| outer.role == Role::Code || outer.is(States::EDITABLE))
         };
         match first_in_text(widget, &FRAME) {
             Some(frame) if !is_sample() => {

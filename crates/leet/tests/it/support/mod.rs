@@ -90,12 +90,15 @@ impl Bench {
     }
 
     pub fn record<'a>(&self, desktop: &'a Desktop, page: &str) -> Hand<'a> {
-        let address = format!("{}/{page}", self.site.address);
+        self.record_at(desktop, &format!("{}/{page}", self.site.address))
+    }
+
+    pub fn record_at<'a>(&self, desktop: &'a Desktop, address: &str) -> Hand<'a> {
         Hand::record(
             desktop,
             self.prepare(desktop.command(LEET)),
             self.folder.path(),
-            &address,
+            address,
             SCRIPT,
         )
         .unwrap()
