@@ -32,6 +32,7 @@ const WATCHED = { subtree: true, childList: true, characterData: true, attribute
 
 export function watchPage() {
   observer.observe(document, WATCHED);
+  onMutations(reportSize);
   onTrusted("pointerover", (event) => (hovered = targetOf(event)));
   onTrusted("pointermove", (event) => (hovered = targetOf(event)));
   onTrusted("pageshow", ({ persisted }) => persisted && (mirror = undefined));
@@ -50,6 +51,20 @@ export function watchPage() {
 /** @param {(records: MutationRecord[]) => void} listener */
 export function onMutations(listener) {
   mutationListeners.push(listener);
+}
+
+/** How many nodes are added between two counts of the page. One with children stands for a hundred. */
+const COUNT_EVERY = 1000;
+let uncounted = 0;
+
+/** Reading a very large page takes long enough to pass for a hang, so the driver is warned. @param {MutationRecord[]} records */
+function reportSize(records) {
+  for (const { addedNodes } of records) {
+    for (const node of addedNodes) uncounted += node.hasChildNodes() ? COUNT_EVERY / 10 : 1;
+  }
+  if (uncounted < COUNT_EVERY) return;
+  uncounted = 0;
+  send("size", { elements: document.getElementsByTagName("*").length });
 }
 
 let flushIsDue = false;

@@ -265,7 +265,11 @@ function nameOf({ element }, facts, page) {
       facts.patterns !== 0 &&
       !element.checkVisibility({ contentVisibilityAuto: true }) &&
       element.checkVisibility();
-    if (!withheld && !skipped) return "";
+    // A button or link with words of its own has a name, unless the browser has left it out.
+    const isLeftOut =
+      /^(button|link)$/.test(facts.role) &&
+      [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
+    if (!withheld && !skipped && !isLeftOut) return "";
     name = element.getAttribute("aria-label") ?? "";
     if (!name || !(facts.states & STATE.RENDERED)) return undefined;
   }

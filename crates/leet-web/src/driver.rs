@@ -25,6 +25,8 @@ pub const TICK: Duration = Duration::from_millis(20);
 const START_DEADLINE: Duration = Duration::from_secs(30);
 /// A server may take this many times longer over a page than the page may over one task.
 const SERVER_PATIENCE: u32 = 3;
+/// Several times what laying an element out and reading it take, which is no hang of the app's.
+const TIME_FOR_AN_ELEMENT: Duration = Duration::from_micros(400);
 
 pub struct WebOptions {
     pub app: AppId,
@@ -78,6 +80,8 @@ pub struct WebDriver {
     /// Rejections in the stream, which the page may yet handle.
     pub(crate) rejections: Vec<(i64, Event)>,
     pub(crate) dialog_is_open: bool,
+    /// Roughly how many the page has.
+    pub(crate) elements: u32,
     pub(crate) landed: Option<bool>,
     /// The size that a recording pinned.
     pub(crate) viewport: Option<Viewport>,
@@ -106,6 +110,7 @@ impl WebDriver {
             ending_call: None,
             rejections: Vec::new(),
             dialog_is_open: false,
+            elements: 0,
             landed: None,
             viewport: None,
             version: String::new(),
@@ -318,8 +323,11 @@ impl WebDriver {
         let mut silent_since = Instant::now();
         while !done(self) {
             self.pump(TICK)?;
-            let deadline =
-                if self.version.is_empty() { START_DEADLINE } else { self.options.hang_deadline };
+            let deadline = if self.version.is_empty() {
+                START_DEADLINE
+            } else {
+                self.options.hang_deadline + TIME_FOR_AN_ELEMENT * self.elements
+            };
             // The browser holds our calls back while it waits for a page, or for a dialog's answer.
             let loading = self
                 .navigation

@@ -14,6 +14,8 @@ use crate::protocol::{
     LogEntryAdded, TargetEvent,
 };
 
+const MOST_ELEMENTS: u32 = 500_000;
+
 impl WebDriver {
     pub(crate) fn handle(&mut self, message: Message) {
         if let Some(call) = message.id {
@@ -281,6 +283,13 @@ impl WebDriver {
                 options: options.into_iter().map(handle).collect(),
             },
             PageMessage::Drag {} => Input::Drag,
+            PageMessage::Size { elements } => {
+                let cause = format!(
+                    "the page has {elements} elements, and LEET reads at most {MOST_ELEMENTS}"
+                );
+                self.fault = (elements > MOST_ELEMENTS).then(|| DriverError::failed(cause));
+                return self.elements = elements;
+            }
             PageMessage::Scroll {} => Input::Scroll,
             PageMessage::Unsupported { what } => Input::Unsupported(what),
         };

@@ -115,6 +115,9 @@ pub enum PageMessage {
     },
     Drag {},
     Scroll {},
+    Size {
+        elements: u32,
+    },
     Resized {
         width: u32,
         height: u32,

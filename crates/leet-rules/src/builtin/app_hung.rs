@@ -5,7 +5,8 @@ use crate::{Check, EventRule, Rule, Verdict};
 /// Finds an app that stopped answering.
 ///
 /// Example: a click handler enters a loop that never ends. A page has hung when it answers nothing
-/// for 10 s, or twice `--timeout` if that is longer. A server gets three times as long for a page.
+/// for 10 s, or twice `--timeout` if that is longer. A very large page gets longer, and a server gets
+/// three times as long to answer.
 struct AppHung;
 
 pub fn rule() -> Rule {

@@ -372,8 +372,13 @@ fn a_plain_hover_menu_a_masked_field_a_token_and_a_backdrop_replay() {
 #[test]
 fn the_demos_steps_are_what_a_hand_records() -> Result<()> {
     let (bench, desktop) = (Bench::new(), Desktop::start()?);
-    let mut shop = bench.command(&["demo", "--serve", "0"]).stdout(std::fs::File::create(bench.path("shop.txt"))?).spawn()?;
-    let address = || bench.read("shop.txt").split(' ').find(|word| word.starts_with("http")).map(str::to_owned);
+    let mut shop = bench
+        .command(&["demo", "--serve", "0"])
+        .stdout(std::fs::File::create(bench.path("shop.txt"))?)
+        .spawn()?;
+    let address = || {
+        bench.read("shop.txt").split(' ').find(|word| word.starts_with("http")).map(str::to_owned)
+    };
     let recorded = xtask::wait_for("the shop", address).and_then(|address| {
         let hand = bench.record_at(&desktop, &address);
         hand.click(r#"button "Add to cart" in listitem "Earl Grey""#)?;
@@ -391,8 +396,12 @@ fn the_demos_steps_are_what_a_hand_records() -> Result<()> {
     });
     shop.kill().and_then(|()| shop.wait())?;
     assert_eq!(recorded?.code(), Some(1));
-    let session = include_str!("../../demo/shop.leet").lines().skip_while(|line| !line.starts_with("open")).skip(1);
-    let actions: Vec<_> = session.filter(|line| !line.is_empty() && !line.starts_with("expect")).collect();
+    let session = include_str!("../../demo/shop.leet")
+        .lines()
+        .skip_while(|line| !line.starts_with("open"))
+        .skip(1);
+    let actions: Vec<_> =
+        session.filter(|line| !line.is_empty() && !line.starts_with("expect")).collect();
     assert_eq!(bench.recorded(), actions);
     assert!(bench.read(Hand::TERMINAL).contains("2 errors, 5 warnings"));
     Ok(())
