@@ -208,6 +208,11 @@ impl WidgetData {
         self.role.is_control() || self.can(Patterns::INVOKE) || self.is(States::EDITABLE)
     }
 
+    /// Whether it is out of all view, or has no area.
+    pub fn is_unseen(&self) -> bool {
+        self.is(States::OFFSCREEN) || self.bounds.is_some_and(Rect::is_empty)
+    }
+
     /// Every text that came from the app.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         [&mut self.name, &mut self.id, &mut self.value]

@@ -46,7 +46,9 @@ impl Facet {
             }
             // A wrapper is not called what its content is.
             Self::Name
-                if widget.role == Role::Generic && !widget.is_control() && !shows_text(widget) =>
+                if matches!(widget.role, Role::Document | Role::Generic)
+                    && !widget.is_control()
+                    && !shows_text(widget) =>
             {
                 vec![data.given_name().unwrap_or_default().into()]
             }

@@ -27,7 +27,7 @@ pub fn rule(store: &Store) -> Rule {
 
 impl Probe for DoubleSubmit {
     fn occasion(&self, moment: Moment<'_>, button: Option<Widget<'_>>) -> Option<Occasion> {
-        let form = form_around(button?, &self.0);
+        let form = form_around(button.filter(|button| !button.is_unseen())?, &self.0);
         let entered = moment
             .ui
             .get(moment.act?.widget?)

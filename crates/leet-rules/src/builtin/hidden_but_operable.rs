@@ -1,4 +1,4 @@
-use leet_model::{Action, Event, Patterns, Severity, States, Target, Widget};
+use leet_model::{Action, Event, Patterns, Severity, Target, Widget};
 
 use super::shared::{judge_unseen, live_controls};
 use crate::{App, Check, Conditions, Moment, Occasion, Probe, Rule, Stop, Subject, Verdict};
@@ -19,10 +19,8 @@ impl Probe for HiddenButOperable {
     fn occasion(&self, moment: Moment<'_>, control: Option<Widget<'_>>) -> Option<Occasion> {
         let control = control
             .filter(|control| control.patterns.intersects(Patterns::INVOKE | Patterns::TOGGLE))?;
-        let is_unseen =
-            control.is(States::OFFSCREEN) || control.bounds.is_some_and(|bounds| bounds.is_empty());
-        let is_defect =
-            is_unseen && matches!(judge_unseen(&Subject::new(control), ""), Verdict::Fail { .. });
+        let is_defect = control.is_unseen()
+            && matches!(judge_unseen(&Subject::new(control), ""), Verdict::Fail { .. });
         is_defect.then(|| super::shared::once_a_page(moment))
     }
 

@@ -39,6 +39,7 @@ pub fn form_around<'a>(field: Widget<'a>, store: &Store) -> Widget<'a> {
 fn submit_button<'a>(form: Widget<'a>, field: Widget<'a>, store: &Store) -> Option<Widget<'a>> {
     let buttons = form.subtree().skip_while(|inner| *inner != field).filter(|inner| {
         is_live(inner)
+            && !inner.is_unseen()
             && inner.can(Patterns::INVOKE)
             && !inner.can(Patterns::EXPAND_COLLAPSE)
             && !inner.lineage().any(|outer| outer.role.is_field())
@@ -183,10 +184,11 @@ pub fn submit(
             .map(str::to_lowercase)
             .collect(),
         wrote,
-        complained: field_now.is_some_and(is_marked)
-            || new.iter().any(|(holder, _)| {
-                holder.lineage().take(2).any(|outer| store.score("error", outer) > 0)
-            }),
+        complained: field_now.is_some_and(|field| {
+            is_marked(field) || new.iter().any(|(_, text)| store.is_in("denial", text))
+        }) || new.iter().any(|(holder, _)| {
+            holder.lineage().take(2).any(|outer| store.score("error", outer) > 0)
+        }),
     })
 }
 

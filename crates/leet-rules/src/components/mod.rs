@@ -11,15 +11,19 @@ pub(crate) use self::date::DateEntry;
 pub(crate) use self::form::{fill_required, form_around, sample_text, submit};
 use crate::{App, Query, Stop, Store, Test};
 
-/// Of several matches of a query with `like`, the one that is most like that, then the one nearest
+/// The one match that is meant, of matches in reading order. Of those that hold each other, that is
+/// the innermost. Of several matches of a query with `like`, it is the one that is most like that, then the one nearest
 /// to the widget last acted on. `None` if the query leaves a tie that no heuristic can break.
 pub fn best_match<'a>(
     query: &Query,
     matches: &[Widget<'a>],
     last: Option<Widget<'a>>,
 ) -> Option<Widget<'a>> {
-    if let [only] = matches {
-        return Some(*only);
+    // A row or paragraph that holds only a button has that button's name too.
+    if let Some(last) =
+        matches.last().filter(|last| matches.iter().all(|outer| last.is_within(*outer)))
+    {
+        return Some(*last);
     }
     let kind = query
         .tests()

@@ -30,7 +30,7 @@ fn no_probe_writes_unasked_by_any_route() {
         .run("open \"/writers.html\"", &["--rules", &rule_file("writers.ts"), "--select", "user"]);
     ran.exits(2).says(&["--reset", "--allow-writes"]);
     let undecided = ran.json["sessions"][0]["undecided"].as_array().unwrap();
-    assert_eq!(undecided.len(), 8);
+    assert_eq!(undecided.len(), 9);
     assert!(
         undecided
             .iter()
@@ -74,4 +74,10 @@ fn a_spent_budget_is_inconclusive_and_says_so() {
         &["--select", "keyboard-trap", "--probe-budget", "1ms"],
     );
     ran.exits(2).says(&["raise --probe-budget"]);
+}
+
+#[test]
+fn refusing_a_word_and_a_blank_alike_is_not_accepting_the_blank() {
+    let ran = Bench::new().run("open \"/coupon.html\"", &["--select", "blank-accepted"]);
+    assert_eq!(ran.tally("blank-accepted"), [1, 0, 1]);
 }

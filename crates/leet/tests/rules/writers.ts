@@ -7,6 +7,7 @@ for (const name of [
   "Beacon",
   "Worker",
   "Worker socket",
+  "Service worker",
   "Socket",
   "Frame",
 ]) {
@@ -14,7 +15,7 @@ for (const name of [
     id: name.replace(" ", "-"),
     when: { role: "button", name },
     act: async ({ app }) => {
-      await app.click({ role: "button", name });
+      await app.click({ name });
       // Waits, in vain, for long enough that a pop-up or worker gets to write.
       await app.click({ role: "button", name: "Never there" });
     },
