@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use leet_locate::Finder;
-use leet_model::{Changes, Snapshot};
+use leet_model::{Changes, Quoted, Snapshot};
 use leet_run::Entry;
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -171,7 +171,11 @@ impl<'a> Hand<'a> {
         self.point_at(target)?;
         self.gesture(&["click", "1"])?;
         self.xdotool(&["key", "ctrl+a"])?;
-        self.gesture(&["type", "--", text])
+        self.gesture(&["type", "--", text])?;
+        // Otherwise the last keys could pass for the next gesture. A secret's line changes only once.
+        let is_whole =
+            |line: &str| line.ends_with(&Quoted(text).to_string()) || !line.ends_with('"');
+        self.wait(text, || self.script().lines().last().is_some_and(is_whole).then_some(()))
     }
 
     /// Opens a drop-down list, and picks the option that starts with these letters.
