@@ -103,7 +103,6 @@ bitflags! {
 pub mod attribute {
     /// Of a window: the address that it shows.
     pub const ADDRESS: &str = "address";
-    pub const AUTOCOMPLETE: &str = "autocomplete";
     pub const CLASS: &str = "class";
     /// The name under which a form sends the field.
     pub const FIELD: &str = "field";
