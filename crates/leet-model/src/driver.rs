@@ -177,6 +177,8 @@ bitflags::bitflags! {
         const ALL_BOUNDS = 1 << 1;
         const COVERING = 1 << 2;
         const CLIPPING = 1 << 3;
+        /// What a step changes only once the app next polls its own data.
+        const POLLED = 1 << 4;
     }
 }
 

@@ -88,9 +88,9 @@ pub fn load(files: &[PathBuf]) -> Result<Loaded, Fault> {
     let vocabulary = Rc::new(vocabulary);
     // Reading every box costs time at each step, so it is done only for files that may ask for one.
     let needs = if engine.modules.mentions("bounds") || engine.modules.mentions("offscreen") {
-        Needs::ALL_BOUNDS
+        Needs::POLLED | Needs::ALL_BOUNDS
     } else {
-        Needs::empty()
+        Needs::POLLED
     };
     let rules = of_kind("rule").enumerate().map(|(index, (data, place))| {
         let has = |function: &str| {

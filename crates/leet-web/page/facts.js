@@ -20,6 +20,7 @@ const ROLES_BY_TAG = {
   label: "label",
   table: "table",
   td: "cell",
+  th: "columnheader",
   tr: "row",
 };
 
@@ -114,6 +115,10 @@ function roleOf({ element, parent }, role) {
   if (!parent) return "document";
   if (role === "image" && element.getAttribute("alt") === "" && !element.computedName)
     return "generic";
+  // The browser revises at any time its guess that a table only lays things out.
+  const isRowGroup = role === "generic" && element instanceof HTMLTableSectionElement;
+  if (isRowGroup && !element.hasAttribute("role") && !parent.element.computedRole)
+    return "rowgroup";
   if (role) return role.replace(/^doc-(backlink|biblioref|glossref|noteref)$/, "link");
   if (isDateField(element)) return "textbox";
   if (isSummary(element) || element.matches("input[type=color]")) return "button";
@@ -265,11 +270,7 @@ function nameOf({ element }, facts, page) {
       facts.patterns !== 0 &&
       !element.checkVisibility({ contentVisibilityAuto: true }) &&
       element.checkVisibility();
-    // A button or link with words of its own has a name, unless the browser has left it out.
-    const isLeftOut =
-      /^(button|link)$/.test(facts.role) &&
-      [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
-    if (!withheld && !skipped && !isLeftOut) return "";
+    if (!withheld && !skipped) return "";
     name = element.getAttribute("aria-label") ?? "";
     if (!name || !(facts.states & STATE.RENDERED)) return undefined;
   }

@@ -39,7 +39,7 @@ type PatternName =
 
 declare const SETTINGS: {
   recording: boolean;
-  needs: Record<"TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING", boolean>;
+  needs: Record<"TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING" | "POLLED", boolean>;
   /** For the guard on writes: the one origin that may be written to. */
   writable: string | null;
   /** The name of the DOM event by which the isolated world talks to the page's own. */

@@ -82,9 +82,10 @@ export class Mirror {
   }
 
   noticeModal() {
-    const open = [...this.dialogs]
-      .map(({ element }) => element)
-      .filter((each) => each.matches(":modal"));
+    // One that no slot shows is no widget, and still makes all else inert.
+    const dialogs = new Set(document.getElementsByTagName("dialog"));
+    for (const { element } of this.dialogs) dialogs.add(/** @type {HTMLDialogElement} */ (element));
+    const open = [...dialogs].filter((each) => each.matches(":modal"));
     // The backdrop of the topmost one covers the viewport.
     const modal = open.length > 1 ? (elementAt(0, 0)?.closest("dialog") ?? open.at(-1)) : open[0];
     if (modal !== this.page.modal) this.markSubtree(this.root);

@@ -8,11 +8,14 @@ const CHAIN_GAP = 50;
 /** A timer at least this slow that keeps being set again is a poll, not an animation. */
 const POLL_DELAY = 100;
 const POLL_REPEATS = 2;
+/** Frameworks that poll their data to update the page do so at least this often. */
+const LONGEST_DATA_POLL = 150;
 
 /** @typedef {{ step: number, fired: number, since: number, last: number, standing: boolean }} Site */
-/** @typedef {{ step: number, site: Site, delay: number, due: number, until: number }} Work */
+/** @typedef {{ step: number, site: Site, delay: number, due: number, until: number, idleAt: number }} Work */
 
 const NO_STEP = -1;
+const EVERY_MUTATION = { subtree: true, childList: true, characterData: true, attributes: true };
 const { apply } = Reflect;
 const { parse } = JSON;
 const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
@@ -21,6 +24,9 @@ const now = performance.now.bind(performance);
 
 let step = 0;
 let posts = 0;
+/** When the step last ran code. Until it is first asked about, that is taken to be now. */
+let workedAt = Infinity;
+const tickWatcher = new MutationObserver(() => {});
 /** @type {Work | undefined} */
 let running;
 /** @type {Map<string, Site>} */
@@ -67,7 +73,11 @@ function watchScheduling(name, pending) {
       const site = currentSite(delay);
       const owned = belongsToStep(site, delay) && !(repeats && delay >= POLL_DELAY);
       const until = repeats ? now() + LONGEST_LOOP : Infinity;
-      const work = { step: owned ? step : NO_STEP, site, delay, due: now() + delay, until };
+      const mayPollData =
+        SETTINGS.needs.POLLED && repeats && delay >= POLL_DELAY && delay <= LONGEST_DATA_POLL;
+      const due = now() + delay;
+      const idleAt = mayPollData ? -Infinity : Infinity;
+      const work = { step: owned ? step : NO_STEP, site, delay, due, until, idleAt };
       /** @this {unknown} @param {unknown[]} values */
       function run(...values) {
         if (!repeats) pending.delete(id);
@@ -75,10 +85,15 @@ function watchScheduling(name, pending) {
         site.fired += 1;
         site.last = now();
         running = work;
+        if (mayPollData) tickWatcher.observe(document, EVERY_MUTATION);
         try {
           return apply(callback, this, values);
         } finally {
           running = undefined;
+          if (work.step === step) workedAt = now();
+          // One that changes the page at every tick is a clock.
+          if (mayPollData) work.idleAt = tickWatcher.takeRecords().length > 0 ? Infinity : now();
+          tickWatcher.disconnect();
         }
       }
       /** @type {number} */
@@ -104,7 +119,9 @@ function watchCalls(owner, name, notice) {
 
 /** @param {Patience} patience */
 function pendingWork({ longestTimer, earlierTimers }) {
+  workedAt = Math.min(workedAt, now());
   for (const work of timers.values()) {
+    if (work.idleAt < workedAt) return `a poll every ${work.delay} ms`;
     const once = work.until === Infinity && !work.site.standing && work.site.last === -Infinity;
     if (earlierTimers && once && work.due - now() <= longestTimer) return "a timer";
     if (work.step === step && work.delay <= longestTimer) return `a timer of ${work.delay} ms`;
@@ -117,7 +134,7 @@ function pendingWork({ longestTimer, earlierTimers }) {
 function answer(event) {
   /** @type {Question} */
   const question = parse(/** @type {CustomEvent<string>} */ (event).detail);
-  if (question.ask === "end") step += 1;
+  if (question.ask === "end") [step, workedAt] = [step + 1, Infinity];
   const detail = question.ask === "pending" ? pendingWork(question) : String(posts);
   apply(dispatch, window, [new Answer(`${SETTINGS.bridge}-answer`, { detail })]);
 }

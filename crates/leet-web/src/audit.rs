@@ -17,9 +17,33 @@ struct AccessibilityTree {
 struct AccessibilityNode {
     ignored: bool,
     role: RemoteObject,
-    name: RemoteObject,
+    name: Name,
     #[serde(rename = "backendDOMNodeId")]
     dom_node: Option<u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Name {
+    value: String,
+    sources: Vec<NameSource>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NameSource {
+    value: Name,
+}
+
+impl Name {
+    /// This tree stops at an empty label, where the browser otherwise goes on to the next source.
+    fn allows(&self, name: &str) -> bool {
+        let mut sources = self.sources.iter().map(|source| collapse(&source.value.value));
+        let own = collapse(&self.value);
+        own == name
+            || own.is_empty()
+                && sources.find(|text| !text.is_empty()).is_some_and(|next| next == name)
+    }
 }
 
 #[derive(Deserialize)]
@@ -58,13 +82,12 @@ impl Audit for WebDriver {
                 continue;
             };
             exposed.insert(widget.handle);
-            let (role, name) =
-                (node.role.text(), collapse(node.name.value.as_str().unwrap_or_default()));
+            let (role, name) = (node.role.text(), &node.name.value);
             // A role that is the browser's own starts with a capital, and ARIA has no word for it.
             let same_role = role.starts_with(char::is_uppercase)
                 || role.parse().unwrap_or(Role::Generic) == widget.role
                 || role.starts_with("doc-");
-            if !same_role || widget.name.as_deref().unwrap_or_default() != name {
+            if !same_role || !node.name.allows(widget.name.as_deref().unwrap_or_default()) {
                 disagreements.push(format!(
                     "{} {:?} is {role} {name:?} in the accessibility tree",
                     widget.role, widget.name

@@ -47,14 +47,16 @@ impl Scripts {
         let controls = Role::iter().filter(|role| role.is_control());
         let controls: BTreeMap<_, _> =
             controls.map(|role| (role, patterns_of(role).bits())).collect();
+        let needs: BTreeMap<_, _> =
+            Needs::all().iter_names().map(|(name, need)| (name, needs.contains(need))).collect();
         let settings = json!({
-                   "recording": recording,
-        "needs": Needs::all().iter_names().map(|(name, need)| (name, needs.contains(need))).collect::<BTreeMap<_, _>>(),
-                   "bridge": format!("leet-{:x}", fastrand::u64(..)),
-                   "states": states,
-                   "patterns": patterns,
-                   "controls": controls,
-               });
+            "recording": recording,
+            "needs": needs,
+            "bridge": format!("leet-{:x}", fastrand::u64(..)),
+            "states": states,
+            "patterns": patterns,
+            "controls": controls,
+        });
         Self { isolated_world: link(&MODULES, &settings), main_world: link(&TIMERS, &settings) }
     }
 }

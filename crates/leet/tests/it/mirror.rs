@@ -2,9 +2,12 @@
 
 use crate::support::Bench;
 
+/// A modal dialog that no slot shows, a table that turns into a layout table, and an empty label.
+const RARE_PAGES: [u32; 3] = [30, 37, 40];
+
 /// `LEET_SEEDS=200 cargo test mirror` tries more.
-fn seeds() -> std::ops::RangeInclusive<u32> {
-    1..=std::env::var("LEET_SEEDS").map_or(6, |count| count.parse().unwrap())
+fn seeds() -> impl Iterator<Item = u32> {
+    (1..=std::env::var("LEET_SEEDS").map_or(4, |count| count.parse().unwrap())).chain(RARE_PAGES)
 }
 
 #[test]

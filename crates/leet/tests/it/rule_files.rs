@@ -186,3 +186,11 @@ fn leet_rules_says_why_a_rule_applies_and_tests_it_on_pages() {
         .exits(1)
         .says(&["✗ good.html must fail: passed", "✗ bad.html must pass: found"]);
 }
+
+#[test]
+fn a_rule_sees_what_the_app_shows_only_when_it_next_polls_its_data() {
+    let steps = format!("open \"/polled.html\"\n{}", "click button \"Add\"\n".repeat(5));
+    let ran = Bench::new()
+        .run(&steps, &["--rules", &rule_file("notes.ts"), "--select", "add-grows-the-list"]);
+    assert_eq!(ran.exits(0).tally("add-grows-the-list"), [5, 0, 0]);
+}
