@@ -8,6 +8,7 @@ mod desktop;
 mod hand;
 mod paths;
 mod release;
+pub mod relocation;
 pub mod trial;
 
 pub use app::Django;

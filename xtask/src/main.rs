@@ -1,5 +1,5 @@
 use clap::Parser;
-use xtask::{app, bench, trial};
+use xtask::{app, bench, relocation, trial};
 
 /// Development commands for LEET.
 #[derive(Parser)]
@@ -9,6 +9,8 @@ enum Task {
     App(app::Options),
     /// Time one click step beside Playwright, bare and with axe-core
     Bench(bench::Options),
+    /// Measure the matcher on pairs of old and new pages, or fit its weights to them
+    Relocation(relocation::Options),
     /// Record a session on Django admin from real X input, and replay it many times
     Trial(trial::Options),
 }
@@ -17,6 +19,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::App(options) => app::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Relocation(options) => relocation::run(&options),
         Task::Trial(options) => trial::run(&options),
     }
 }

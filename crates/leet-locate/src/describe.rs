@@ -1,11 +1,9 @@
 //! Chooses the target that a person would write for a widget.
 
-use std::sync::LazyLock;
-
 use leet_model::{Role, States, Target, TextPattern, Widget, attribute};
-use regex::Regex;
 
 use crate::find::{Finder, label, runs};
+use crate::generated::CLOCK;
 use crate::{looks_generated, near};
 
 /// Longer names are matched by their beginning.
@@ -210,10 +208,6 @@ pub(crate) fn is_state_class(class: &str) -> bool {
 }
 
 fn name_pattern(text: &str) -> TextPattern {
-    // A time to the second, or a count of them, will be another at the next replay.
-    static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}|\b[12][0-9]{12}\b").expect("a valid pattern")
-    });
     if text.len() <= LONGEST_NAME && CLOCK.is_match(text) {
         let words: Vec<_> =
             text.split(|each: char| each.is_ascii_digit()).map(regex::escape).collect();

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use leet_model::{Handle, Role, Snapshot, States, Target, TextPattern, Widget, attribute};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::fingerprint::Printer;
 use crate::near;
 
 /// A pattern is tried only on texts up to this many bytes, which bounds its cost on each container.
@@ -41,6 +42,7 @@ pub struct Finder<'a> {
     labels: RefCell<FxHashMap<Role, Index<'a, Cow<'a, str>>>>,
     ids: OnceCell<Index<'a, &'a str>>,
     order: OnceCell<FxHashMap<Handle, usize>>,
+    pub(crate) printer: Printer,
     pub(crate) described: RefCell<FxHashMap<Handle, Target>>,
 }
 
@@ -71,6 +73,7 @@ impl<'a> Finder<'a> {
             labels: RefCell::default(),
             ids: OnceCell::new(),
             order: OnceCell::new(),
+            printer: Printer::default(),
             described: RefCell::default(),
         }
     }
@@ -177,7 +180,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn with_id(&self, id: &str) -> impl Iterator<Item = Widget<'a>> {
+    pub(crate) fn with_id(&self, id: &str) -> impl Iterator<Item = Widget<'a>> {
         let ids = self.ids.get_or_init(|| {
             group(self.snapshot.unordered().filter_map(|w| Some((w.data().id.as_deref()?, w))))
         });

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::words::words;
+
 /// Prefixes under which libraries number or hash their ids and classes.
 const LIBRARY_PREFIXES: [&str; 12] = [
     "css-",
@@ -25,6 +27,11 @@ const ABBREVIATIONS: [&str; 14] = [
     "txt",
 ];
 
+/// A time to the second, or a count of them, will be another at the next replay.
+pub(crate) static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}|\b[12][0-9]{12}\b").expect("a valid pattern")
+});
+
 /// Whether an id or class may be generated. In doubt it is: a script can do without any id, but
 /// breaks on one that changes.
 pub fn looks_generated(id: &str) -> bool {
@@ -33,23 +40,6 @@ pub fn looks_generated(id: &str) -> bool {
         || !id.chars().all(is_plain)
         || LIBRARY_PREFIXES.iter().any(|prefix| id.starts_with(prefix))
         || !words(id).iter().all(|word| is_pronounceable(word))
-}
-
-/// Splits at separators, and where a capital follows a small letter.
-fn words(id: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut after_small = false;
-    for character in id.chars() {
-        if !character.is_alphabetic() || character.is_uppercase() && after_small {
-            words.push(String::new());
-        }
-        after_small = character.is_lowercase();
-        if let (true, Some(word)) = (character.is_alphabetic(), words.last_mut()) {
-            word.extend(character.to_lowercase());
-        }
-    }
-    words.retain(|word| !word.is_empty());
-    words
 }
 
 fn is_pronounceable(word: &str) -> bool {
@@ -73,4 +63,33 @@ pub fn without_generated(text: &str) -> String {
         Regex::new(pattern).expect("a valid pattern")
     });
     TOKEN.replace_all(text, "*").into_owned()
+}
+
+/// Whether a piece of an address or id is a long number, a hash or a key, and so no word.
+pub(crate) fn is_token(piece: &str) -> bool {
+    let digits = piece.matches(|each: char| each.is_ascii_digit()).count();
+    let is_mixed = piece.contains(char::is_uppercase) && piece.contains(char::is_lowercase);
+    let is_unbroken = piece.chars().all(|each| each.is_ascii_alphanumeric());
+    digits > 2
+        || digits > 0
+            && piece.len() > 5
+            && looks_generated(piece.trim_end_matches(char::is_numeric))
+        || piece.len() > 15 && is_unbroken && (is_mixed || looks_generated(piece))
+}
+
+/// An address with no login, and `*` for each part that is a number or a token.
+pub fn stable_address(address: &str) -> String {
+    static PART: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"//[^/?#]*|[^/?#&=;]+").expect("a valid pattern"));
+    let stable = |found: &regex::Captures<'_>| match found[0].strip_prefix("//") {
+        Some(site) => {
+            let host = site.rsplit('@').next().unwrap_or_default();
+            format!("//{}", host.rsplit_once(':').map_or(host, |(host, _)| host))
+        }
+        None if found[0].bytes().all(|each| each.is_ascii_digit()) || is_token(&found[0]) => {
+            "*".to_owned()
+        }
+        None => found[0].to_owned(),
+    };
+    PART.replace_all(address, stable).into_owned()
 }

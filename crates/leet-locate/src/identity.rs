@@ -1,82 +1,116 @@
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use leet_model::{Handle, Role, Snapshot, Widget, attribute};
+use leet_model::{Handle, Snapshot, Widget};
 use rustc_hash::FxHashMap;
 
-use crate::describe::{is_state_class, item_texts};
-use crate::{looks_generated, without_generated};
+use crate::matcher::{self, Weights};
+use crate::{Finder, Fingerprint, Known, without_generated};
+
+/// More widgets than this that went at once are taken in their order, and not compared.
+const MOST_COMPARED: usize = 24;
 
 /// Gives each widget a key that it keeps when it changes, is built anew or is on the next page too.
 #[derive(Default)]
 pub struct Identities {
-    living: FxHashMap<Handle, (String, usize)>,
-    /// For each fingerprint, the numbers that its look-alikes hold and those that are free again.
-    numbers: FxHashMap<String, Numbers>,
+    living: FxHashMap<Handle, Identity>,
+    /// By description: how many keys were issued, and by number those that are free again.
+    issued: FxHashMap<String, (usize, BTreeMap<usize, Identity>)>,
+    /// The nameless widgets that the last step took from this same page, by description and number.
+    replaced: Vec<(String, usize)>,
+    address: String,
 }
 
-#[derive(Default)]
-struct Numbers {
-    issued: usize,
-    free: std::collections::BTreeSet<usize>,
+struct Identity {
+    description: String,
+    number: usize,
+    fingerprint: Fingerprint,
 }
 
 impl Identities {
     /// Frees the keys of widgets that are gone, for the widgets that take their place.
     pub fn forget_removed(&mut self, snapshot: &Snapshot) {
-        for (_, (fingerprint, number)) in self.living.extract_if(|h, _| snapshot.get(*h).is_none())
-        {
-            self.numbers.entry(fingerprint).or_default().free.insert(number);
+        let address = snapshot.address().unwrap_or_default();
+        self.replaced.clear();
+        for (_, gone) in self.living.extract_if(|handle, _| snapshot.get(*handle).is_none()) {
+            if gone.fingerprint.name.is_empty() && self.address == address {
+                self.replaced.push((gone.description.clone(), gone.number));
+            }
+            self.issued.entry(gone.description.clone()).or_default().1.insert(gone.number, gone);
+        }
+        self.replaced.sort_unstable();
+        address.clone_into(&mut self.address);
+    }
+
+    pub fn key<'a>(&mut self, finder: &Finder<'a>, widget: Widget<'a>) -> String {
+        if !self.living.contains_key(&widget.handle) {
+            let identity = self.identify(finder.fingerprint(widget).stable());
+            self.living.insert(widget.handle, identity);
+        }
+        match &self.living[&widget.handle] {
+            Identity { description, number: 1, .. } => description.clone(),
+            Identity { description, number, .. } => format!("{description} ({number})"),
         }
     }
 
-    pub fn key(&mut self, widget: Widget<'_>) -> String {
-        let (fingerprint, number) = self.living.entry(widget.handle).or_insert_with(|| {
-            let fingerprint = fingerprint(widget);
-            let numbers = self.numbers.entry(fingerprint.clone()).or_default();
-            let number = numbers.free.pop_first().unwrap_or_else(|| {
-                numbers.issued += 1;
-                numbers.issued
+    fn identify(&mut self, fingerprint: Fingerprint) -> Identity {
+        let description = describe(&fingerprint);
+        let (description, number) =
+            self.forerunner(&description, &fingerprint).unwrap_or_else(|| {
+                let (issued, _) = self.issued.entry(description.clone()).or_default();
+                *issued += 1;
+                (description, *issued)
             });
-            (fingerprint, number)
-        });
-        if *number == 1 { fingerprint.clone() } else { format!("{fingerprint} ({number})") }
+        self.issued.entry(description.clone()).or_default().1.remove(&number);
+        Identity { description, number, fingerprint }
+    }
+
+    /// The widget, now gone, whose place this one takes: one described alike or, for a nameless
+    /// one, one that the matcher accepts.
+    fn forerunner(&self, description: &str, print: &Fingerprint) -> Option<(String, usize)> {
+        let free = |description: &str| self.issued.get(description).map(|(_, free)| free);
+        let alike = free(description).filter(|free| !free.is_empty());
+        let gone: Vec<_> = match alike {
+            Some(free) if free.len() == 1 || free.len() > MOST_COMPARED => {
+                return Some((description.to_owned(), *free.keys().next()?));
+            }
+            Some(free) => free.values().collect(),
+            None if print.name.is_empty() && self.replaced.len() <= MOST_COMPARED => {
+                let replaced =
+                    self.replaced.iter().filter_map(|(other, number)| free(other)?.get(number));
+                let is_kin =
+                    |other: &Fingerprint| (other.role, &other.item) == (print.role, &print.item);
+                replaced.filter(|gone| is_kin(&gone.fingerprint)).collect()
+            }
+            None => return None,
+        };
+        let prints: Vec<_> = gone.iter().map(|gone| &gone.fingerprint).collect();
+        let compared = matcher::compare(print, &prints);
+        let choice = Weights::shipped().choose(&compared, &prints)?;
+        let is_accepted = Weights::shipped().accepts(&choice)
+            && Known::alone(print).refusal(&choice.best.fingerprint).is_none();
+        let chosen = gone[choice.best.index];
+        (alike.is_some() || is_accepted).then(|| (chosen.description.clone(), chosen.number))
     }
 }
 
 /// What a widget is and where it sits, less whatever is likely to differ the next time it is built.
-fn fingerprint(widget: Widget<'_>) -> String {
-    let stable_id = |w: Widget<'_>| w.id.clone().filter(|id| !looks_generated(id));
-    let mut print = widget.role.to_string();
-    if let Some(name) = widget.given_name() {
-        let _ = write!(print, " {:?}", without_generated(name));
+fn describe(print: &Fingerprint) -> String {
+    let mut text = print.role.to_string();
+    if !print.name.is_empty() {
+        let _ = write!(text, " {:?}", without_generated(&print.name));
     }
-    if let Some(id) = stable_id(widget) {
-        let _ = write!(print, " #{id}");
-    } else if widget.given_name().is_none() {
-        // An icon's class or picture is all that tells one nameless button from another.
-        for part in widget.subtree().take(2) {
-            let mut classes = part.attribute(attribute::CLASS).unwrap_or_default().split(' ');
-            let class = classes.rfind(|class| !looks_generated(class) && !is_state_class(class));
-            let others = [attribute::FIELD, attribute::LINK, attribute::SOURCE]
-                .map(|key| part.attribute(key));
-            for mark in others.into_iter().chain([class]).flatten() {
-                let _ = write!(print, " {}", without_generated(mark));
-            }
+    if !print.id.is_empty() {
+        let _ = write!(text, " #{}", print.id);
+    } else if print.name.is_empty() {
+        let marks = [&print.field, &print.link, &print.hint, &print.class];
+        for mark in marks.into_iter().filter(|mark| !mark.is_empty()) {
+            let _ = write!(text, " {}", without_generated(mark));
         }
     }
-    for outer in widget.ancestors() {
-        match outer.role {
-            Role::Row | Role::ListItem | Role::Article => {
-                let title = item_texts(outer).first().map(|title| without_generated(title));
-                let _ = write!(print, " in {} {:?}", outer.role, title.unwrap_or_default());
-                break;
-            }
-            Role::Banner | Role::ContentInfo | Role::Dialog | Role::Main | Role::Navigation => {
-                let _ = write!(print, " in {}", outer.role);
-                break;
-            }
-            _ => {}
-        }
+    match (print.item.as_str(), print.within.split(' ').next().unwrap_or_default()) {
+        ("", "") => text,
+        ("", container) => format!("{text} in {container}"),
+        (item, _) => format!("{text} in {:?}", without_generated(item)),
     }
-    print
 }

@@ -1,13 +1,27 @@
-//! From a target to its widget and back, and what a widget is known by from one page to the next.
+//! From a target to its widget and back, and finding a widget again after the interface has changed.
 
 mod closest;
 mod describe;
+mod effect;
 mod find;
+mod fingerprint;
 mod generated;
+mod heal;
 mod identity;
+mod look_alikes;
+mod map;
+pub mod matcher;
 mod near;
+mod refusal;
+mod vocabulary;
+mod words;
 
 pub use closest::{Candidate, closest};
+pub use effect::Effect;
 pub use find::{Finder, Miss, label, option_label};
-pub use generated::{looks_generated, without_generated};
+pub use fingerprint::Fingerprint;
+pub use generated::{looks_generated, stable_address, without_generated};
+pub use heal::{Healed, Lost};
 pub use identity::Identities;
+pub use map::{MapEntry, MapError, ObjectMap};
+pub use refusal::{Known, Refusal};

@@ -9,7 +9,7 @@ use crate::find::runs;
 /// How many containers out from its text a widget may be.
 pub(crate) const FARTHEST: usize = 5;
 /// A container with more widgets than this is a region of the page, not a neighbourhood.
-const LARGEST_NEIGHBOURHOOD: usize = 300;
+pub(crate) const LARGEST_NEIGHBOURHOOD: usize = 300;
 
 /// The containers around a widget, itself first, that are small enough to make things neighbours.
 pub(crate) fn neighbourhoods(widget: Widget<'_>) -> impl Iterator<Item = Widget<'_>> {

@@ -115,7 +115,7 @@ fn look_alikes_keep_their_own_identities_on_the_next_page() {
         snapshot
             .widgets()
             .filter(|widget| widget.is_control())
-            .map(|widget| identities.key(widget))
+            .map(|widget| identities.key(&Finder::new(&snapshot), widget))
             .collect::<Vec<_>>()
     };
     let first = keys("button class=bin #a17\nbutton class=bin #a18");

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::{Chord, Delta, Event, Handle, Input, Snapshot};
+use crate::{Chord, Delta, Event, Handle, Input, Snapshot, Write};
 
 /// The only code that knows a platform. Dropping a driver ends its app and removes what it made.
 ///
@@ -21,6 +21,15 @@ pub trait Driver {
 
     /// The conditions that the app runs under, for a recording to pin.
     fn environment(&mut self) -> Result<Environment, DriverError>;
+
+    /// A capability: until it is called with `None`, stops each write that none of these stands
+    /// for, which ends the wait under way with [`DriverError::WriteStopped`].
+    fn limit_writes(&mut self, _allowed: Option<Vec<Write>>) -> Result<(), DriverError> {
+        Ok(())
+    }
+
+    /// Ends a replay that leads up to a recording. From now on a hand's input joins the stream.
+    fn hand_over(&mut self);
 
     /// A capability: checking the mirror against the platform.
     fn audit(&mut self) -> Option<&mut dyn Audit> {
@@ -41,6 +50,7 @@ pub trait Audit {
 pub enum Observation {
     Delta(Delta),
     Event(Event),
+    Write(Write),
     /// Only while recording.
     Input(Input),
 }

@@ -15,6 +15,7 @@ mod step;
 mod target;
 mod text;
 mod widget;
+mod write;
 
 pub use chord::{Chord, ChordError, Key, Modifiers, NamedKey};
 pub use driver::{
@@ -31,3 +32,4 @@ pub use step::{Act, Action, Expectation, Property, StateWord, Step, Value};
 pub use target::{Target, TextPattern};
 pub use text::{Quoted, collapse, nearest_word, shorten};
 pub use widget::{AppId, Handle, Patterns, Rect, States, TextRun, WidgetData, attribute};
+pub use write::Write;

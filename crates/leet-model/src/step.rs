@@ -132,6 +132,20 @@ impl Action {
         }
     }
 
+    fn target_mut(&mut self) -> Option<&mut Target> {
+        match self {
+            Self::Click(target)
+            | Self::DoubleClick(target)
+            | Self::Hover(target)
+            | Self::Invoke(target)
+            | Self::Type(target, _)
+            | Self::Select(target, _)
+            | Self::Check(target)
+            | Self::Uncheck(target) => Some(target),
+            Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+        }
+    }
+
     pub fn values(&self) -> &[Value] {
         match self {
             Self::Open(value) | Self::Type(_, value) => std::slice::from_ref(value),
@@ -142,6 +156,30 @@ impl Action {
 }
 
 impl Step {
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Do(action) | Self::Maybe(action) => action.target(),
+            Self::Expect(expectation) => expectation.target(),
+            Self::Note(_) => None,
+        }
+    }
+
+    /// The same step on another target, if it has one.
+    pub fn with_target(mut self, other: Target) -> Self {
+        use Expectation::{Absent, Count, Has, Present};
+        let target = match &mut self {
+            Self::Do(action) | Self::Maybe(action) => action.target_mut(),
+            Self::Expect(Present(target) | Absent(target) | Count(target, _) | Has(target, _)) => {
+                Some(target)
+            }
+            Self::Expect(_) | Self::Note(_) => None,
+        };
+        if let Some(target) = target {
+            *target = other;
+        }
+        self
+    }
+
     pub fn action(&self) -> Option<&Action> {
         match self {
             Self::Do(action) | Self::Maybe(action) => Some(action),

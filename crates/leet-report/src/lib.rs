@@ -1,11 +1,13 @@
 //! Shows a run to people and to programs, one file a format.
 
+mod diff;
 mod json;
 mod problem;
 mod style;
 mod terminal;
 mod tree;
 
+pub use diff::diff;
 pub use json::{json, json_schema};
 pub use problem::problem;
 pub use style::plain;

@@ -2,7 +2,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use leet_model::{Finding, Severity};
-use leet_run::{Entry, Outcome, ProbeResult, Results, SessionResult, StepOutcome, StepResult};
+use leet_run::{
+    Entry, Heal, Outcome, ProbeResult, Results, SessionResult, StepOutcome, StepResult,
+};
 
 use crate::style::{BAD, BOLD, DIM, GOOD, WARN, count, of_severity, plain};
 
@@ -65,6 +67,7 @@ impl<W: Write> Progress<W> {
                     plain(what)
                 )
             }
+            (Entry::Notice(text), _) => writeln!(self.out, "{WARN}note:{WARN:#} {}", plain(text)),
             (Entry::End { .. }, Detail::Sessions) => {
                 results.sessions.last().map_or(Ok(()), |session| self.session(session))
             }
@@ -75,6 +78,7 @@ impl<W: Write> Progress<W> {
     fn step(&mut self, step: &StepResult) -> io::Result<()> {
         let (style, mark, remark) = match step.outcome {
             StepOutcome::Done => (GOOD, "✓", String::new()),
+            StepOutcome::Healed => (WARN, "~", String::new()),
             StepOutcome::Skipped => (DIM, "-", format!("  {DIM}not there{DIM:#}")),
             StepOutcome::Failed | StepOutcome::Broken => (BAD, "✗", String::new()),
         };
@@ -84,6 +88,9 @@ impl<W: Write> Progress<W> {
             step.line,
             plain(&step.text)
         )?;
+        if let Some(heal) = &step.healed {
+            writeln!(self.out, "        {}", healed(heal))?;
+        }
         if step.busy.is_empty() {
             return Ok(());
         }
@@ -132,8 +139,17 @@ impl<W: Write> Progress<W> {
             self.out,
             "{style}{word:<6}{style:#} {}  {DIM}{counts}{DIM:#}",
             plain(&session.script)
-        )
+        )?;
+        let mut heals =
+            session.steps.iter().filter_map(|step| Some((step.line, step.healed.as_ref()?)));
+        heals.try_for_each(|(line, heal)| {
+            writeln!(self.out, "{DIM}{line:>6}{DIM:#} {}", healed(heal))
+        })
     }
+}
+
+fn healed(Heal { target, reason }: &Heal) -> String {
+    format!("{WARN}healed to{WARN:#} {}  {DIM}{}{DIM:#}", plain(target), plain(reason))
 }
 
 fn verdict(outcome: Outcome) -> (anstyle::Style, &'static str) {
@@ -269,6 +285,11 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
     let found = match sessions.iter().map(|session| session.waived.len()).sum::<usize>() {
         0 => found,
         waived => format!("{found}, {waived} waived"),
+    };
+    let all_steps = sessions.iter().flat_map(|session| &session.steps);
+    let found = match all_steps.filter(|step| step.outcome == StepOutcome::Healed).count() {
+        0 => found,
+        healed => format!("{found}, {WARN}{}{WARN:#}", count(healed, "healed step")),
     };
     let steps = count(sessions.iter().map(|session| session.steps.len()).sum(), "step");
     let checks = count(results.rules.iter().map(|rule| rule.tally.applied as usize).sum(), "check");

@@ -99,7 +99,9 @@ impl<'r> Checker<'r> {
                 check.start_session();
                 (conditions, None)
             }
-            Check::Never(conditions) | Check::Probe(conditions, _) => (conditions, None),
+            Check::Never(conditions)
+            | Check::Probe(conditions, _)
+            | Check::Restart(conditions, _) => (conditions, None),
             Check::Appears(conditions, query, within) => {
                 (conditions, Some(Vigil::new(self.memory.add(query), *within)))
             }
@@ -264,6 +266,11 @@ impl<'r> Checker<'r> {
                     widget: subject.map(|widget| widget.handle),
                     occasion: probe.occasion(moment, *subject)?,
                 })
+            })),
+            Check::Restart(..) => checked.due.extend(subjects.iter().flatten().map(|widget| Due {
+                rule,
+                widget: Some(widget.handle),
+                occasion: Occasion::Key(String::new()),
             })),
             Check::Step(..) | Check::Widget(_) | Check::Event(_) => {}
         }

@@ -20,5 +20,7 @@ pub use components::{Date, best_match, set_value};
 pub use conditions::{After, Condition, Conditions};
 pub use probe::{App, Occasion, Probe, Stop};
 pub use query::{Facet, Query, Test};
-pub use rule::{Check, EventRule, Fault, Moment, Rule, StepRule, Subject, Verdict, WidgetRule};
+pub use rule::{
+    Check, EventRule, Fault, Moment, RestartRule, Rule, StepRule, Subject, Verdict, WidgetRule,
+};
 pub use store::{Heuristic, Kind, Store};

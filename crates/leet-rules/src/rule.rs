@@ -23,6 +23,8 @@ pub enum Check {
     /// Fails unless a widget matches, however briefly, this soon after the action began.
     Appears(Conditions, Query, Duration),
     Probe(Conditions, Box<dyn Probe>),
+    /// Compares each widget with itself in a second replay.
+    Restart(Conditions, Box<dyn RestartRule>),
 }
 
 impl Rule {
@@ -49,7 +51,8 @@ impl Rule {
             Check::Step(conditions, _)
             | Check::Never(conditions)
             | Check::Appears(conditions, ..)
-            | Check::Probe(conditions, _) => Some(conditions.clone()),
+            | Check::Probe(conditions, _)
+            | Check::Restart(conditions, _) => Some(conditions.clone()),
         }
     }
 }
@@ -91,6 +94,11 @@ pub trait WidgetRule {
 
     /// A failure's message follows the widget's target, as in `button "Save"` + `has no area`.
     fn check(&self, widget: &Subject<'_>) -> Verdict;
+}
+
+/// Holds of a widget as two starts of the app show it, after the same steps.
+pub trait RestartRule {
+    fn check(&self, first: &WidgetData, second: &WidgetData) -> Verdict;
 }
 
 /// Holds of each event of some kind.

@@ -39,6 +39,8 @@ pub enum Entry {
         line: usize,
         what: String,
     },
+    /// Something for the user to know, which fails nothing.
+    Notice(String),
     Problem(Problem),
     /// `tallies` are in the order of the run's rules.
     End {
@@ -63,12 +65,30 @@ pub struct StepResult {
     /// What was still going on when the step's deadline passed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub busy: Vec<String>,
+    /// The widget that was used in place of the step's own target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub healed: Option<Heal>,
+}
+
+impl StepResult {
+    pub fn new(line: usize, text: &str, outcome: StepOutcome) -> Self {
+        Self { line, text: text.to_owned(), outcome, ms: 0.0, busy: Vec::new(), healed: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Heal {
+    pub target: String,
+    /// What has changed, and what tells that it is the same widget.
+    pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum StepOutcome {
     Done,
+    /// Done, on a widget that the object map led to.
+    Healed,
     /// A `maybe` whose target was not there.
     Skipped,
     /// An `expect` did not hold, or the app crashed or hung.

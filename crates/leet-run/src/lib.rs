@@ -5,7 +5,7 @@ mod folder;
 mod problem;
 mod results;
 
-pub use entry::{Entry, FORMAT, Log, ProbeResult, StepOutcome, StepResult, Undecided};
+pub use entry::{Entry, FORMAT, Heal, Log, ProbeResult, StepOutcome, StepResult, Undecided};
 pub use folder::{LOG_FILE, ReadError, RunWriter, read};
 pub use problem::{Blame, Problem};
 pub use results::{Outcome, Results, RuleResult, SeenFinding, SessionResult, UndecidedProbe};

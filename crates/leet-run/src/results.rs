@@ -26,6 +26,9 @@ pub struct SessionResult {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub undecided: Vec<UndecidedProbe>,
     pub problems: Vec<Problem>,
+    /// What the user should know, and fails nothing, such as that the object map is stale.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
     /// The gestures of a recording that are not in its script.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unrecorded: Vec<String>,
@@ -106,6 +109,7 @@ impl SessionResult {
             waived: Vec::new(),
             undecided: Vec::new(),
             problems: Vec::new(),
+            notices: Vec::new(),
             unrecorded: Vec::new(),
             interrupted: true,
         }
@@ -146,6 +150,7 @@ impl SessionResult {
                 }
             }
             Entry::Unrecorded { what, .. } => self.unrecorded.push(what.clone()),
+            Entry::Notice(text) => self.notices.push(text.clone()),
             Entry::Problem(problem) => self.problems.push(problem.clone()),
             Entry::End { interrupted, .. } => {
                 self.interrupted = *interrupted;

@@ -1,6 +1,7 @@
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use leet_model::{Environment, Step, Viewport};
+use leet_model::{Environment, Step, Target, Viewport};
 
 /// Byte offsets within one line.
 pub type Span = std::ops::Range<usize>;
@@ -55,7 +56,26 @@ pub struct SyntaxError {
     pub help: Option<String>,
 }
 
+impl Line {
+    /// Where the step's target stands with all its scopes, or else the whole item.
+    pub fn target_span(&self) -> Span {
+        let ends = self.targets.first().zip(self.targets.last());
+        ends.map_or(self.span.clone(), |(first, last)| first.start..last.end)
+    }
+}
+
 impl Script {
+    /// The script's text with other targets on some lines. All else stays as it was written.
+    pub fn with_targets(&self, targets: &BTreeMap<usize, Target>) -> String {
+        let mut script = self.clone();
+        for line in script.lines.iter_mut().filter(|line| !line.targets.is_empty()) {
+            if let Some(target) = targets.get(&line.number) {
+                line.text.replace_range(line.target_span(), &target.to_string());
+            }
+        }
+        script.to_string()
+    }
+
     pub fn items(&self) -> impl Iterator<Item = (&Line, &Item)> {
         self.lines.iter().filter_map(|line| Some((line, line.item.as_ref()?)))
     }

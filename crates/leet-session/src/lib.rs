@@ -1,6 +1,8 @@
 //! The step loop, and what drives it: a script, a hand that is being recorded, probes, or a saved run.
 
 mod address;
+mod files;
+mod guide;
 mod halt;
 mod oracle;
 mod probe;
@@ -9,13 +11,15 @@ mod record;
 mod redact;
 mod replay;
 mod session;
+mod survey;
 mod widgets;
 
 pub use address::Base;
+pub use files::{Staged, map_path};
 pub use halt::{Halt, fault_problem};
 pub use oracle::Oracle;
 pub use probe::{Probing, probe};
 pub use recheck::recheck;
-pub use record::{Draft, record};
+pub use record::{Draft, Start, record};
 pub use replay::{Plan, replay};
 pub use session::{Session, Settings};

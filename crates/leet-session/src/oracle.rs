@@ -1,19 +1,21 @@
 //! The half of the step loop that every session shares: take in the stream, check the rules, log both.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use leet_locate::{Finder, Identities};
+use leet_locate::{Finder, Identities, ObjectMap};
 use leet_model::{
     Act, Action, Changes, Delta, DriverError, Finding, Handle, Input, Needs, Observation, Severity,
-    Snapshot, Value, Widget, WidgetSummary,
+    Snapshot, Target, Value, Widget, WidgetSummary, Write,
 };
 use leet_rules::{Checker, Conditions, Failure, RuleBase};
-use leet_run::{Blame, Entry, Log, Problem, StepOutcome, StepResult};
+use leet_run::{Blame, Entry, Log, Problem, StepResult};
 use rustc_hash::FxHashMap;
 
 use crate::probe::Agenda;
 use crate::redact::Redactor;
-use crate::{Halt, fault_problem};
+use crate::survey::Survey;
+use crate::{Halt, Plan, fault_problem};
 
 pub struct Oracle<'a> {
     pub(crate) snapshot: Snapshot,
@@ -26,6 +28,12 @@ pub struct Oracle<'a> {
     pub(crate) agenda: Option<Agenda>,
     /// In a saved run, up to when the app was watched. Otherwise that is now.
     pub(crate) watched_until: Option<u64>,
+    /// The writes since the last action began.
+    pub(crate) writes: BTreeSet<Write>,
+    /// By line, the targets that steps were healed to.
+    pub(crate) healed: BTreeMap<usize, Target>,
+    /// What goes into the object map, where one is to be written.
+    pub(crate) survey: Option<Survey>,
     changed: bool,
     identities: Identities,
     /// Each finding's number, by its rule and key.
@@ -35,13 +43,8 @@ pub struct Oracle<'a> {
     log: Option<&'a mut dyn Log>,
 }
 
-/// A step that has ended.
-pub(crate) struct Ended<'t> {
-    pub text: &'t str,
-    pub outcome: StepOutcome,
-    pub busy: Vec<String>,
-    pub start: Instant,
-}
+/// A step that has ended, and when it began.
+pub(crate) type Ended = (StepResult, Instant);
 
 /// A widget as a finding tells of it, which outlasts its snapshot.
 #[derive(Clone)]
@@ -63,6 +66,9 @@ impl<'a> Oracle<'a> {
             checker: Checker::new(rules, known),
             agenda: None,
             watched_until: None,
+            writes: BTreeSet::new(),
+            healed: BTreeMap::new(),
+            survey: None,
             changed: false,
             identities: Identities::default(),
             findings: FxHashMap::default(),
@@ -74,6 +80,22 @@ impl<'a> Oracle<'a> {
     /// Notes where probes are due, for [`crate::probe`].
     pub fn with_agenda(self) -> Self {
         Self { agenda: Some(Agenda::default()), ..self }
+    }
+
+    /// Takes down what the plan's steps find and do, for [`Self::repaired`].
+    pub fn with_survey(self, plan: &Plan) -> Self {
+        let steps = plan.script().steps().map(|(line, step)| (line.number, step));
+        Self { survey: Some(Survey::of(steps)), ..self }
+    }
+
+    /// The plan's script with its healed targets, and its map. Steps that were not reached stay as they were.
+    pub fn repaired(&self, plan: &Plan) -> (String, ObjectMap) {
+        let mut entries = plan.guide.entries().clone();
+        entries.extend(self.survey.iter().flat_map(|survey| survey.stored(&self.redactor)));
+        (
+            plan.script().with_targets(&self.healed),
+            ObjectMap { entries: entries.into_values().collect() },
+        )
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -115,6 +137,11 @@ impl<'a> Oracle<'a> {
         let redact = |text: &mut String| self.redactor.redact(text);
         let entry = match observation {
             Observation::Input(input) => return Ok(Some(input)),
+            Observation::Write(mut write) => {
+                redact(&mut write.path);
+                self.writes.insert(write);
+                return Ok(None);
+            }
             Observation::Delta(mut delta) => {
                 if !self.redactor.is_empty() {
                     delta.changed.iter_mut().flat_map(|widget| widget.texts_mut()).for_each(redact);
@@ -188,7 +215,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Checks the rules, then logs the step that has ended, if any, and what the rules found.
-    pub(crate) fn check(&mut self, line: usize, step: Option<Ended<'_>>) -> Result<(), Halt> {
+    pub(crate) fn check(&mut self, line: usize, step: Option<Ended>) -> Result<(), Halt> {
         self.last_act = self.checker.current_act();
         let checked =
             self.checker.check(&self.snapshot, line, self.watched_until.unwrap_or_else(Delta::now));
@@ -204,7 +231,8 @@ impl<'a> Oracle<'a> {
             let then = seen_in.as_ref().map(Finder::new);
             let finder = then.as_ref().unwrap_or(&finder);
             let widget = widget.and_then(|handle| finder.snapshot().get(handle));
-            let key = widget.map(|widget| self.identities.key(widget)).unwrap_or_default() + key;
+            let key =
+                widget.map(|widget| self.identities.key(finder, widget)).unwrap_or_default() + key;
             let (number, is_new) = self.number(*rule, &key);
             shown.push(number);
             if is_new {
@@ -216,13 +244,11 @@ impl<'a> Oracle<'a> {
             agenda.note(line, &snapshot, checked.due, |widget| self.culprit(widget, &finder));
             self.agenda = Some(agenda);
         }
-        if let Some(Ended { text, outcome, busy, start }) = step {
-            let ms = (start.elapsed().as_secs_f64() * 1e5).round() / 100.0;
-            let mut step = StepResult { line, text: text.to_owned(), outcome, ms, busy };
-            [&mut step.text]
-                .into_iter()
-                .chain(&mut step.busy)
-                .for_each(|text| self.redactor.redact(text));
+        if let Some((mut step, start)) = step {
+            step.ms = (start.elapsed().as_secs_f64() * 1e5).round() / 100.0;
+            let heal = step.healed.iter_mut().flat_map(|heal| [&mut heal.target, &mut heal.reason]);
+            let texts = [&mut step.text].into_iter().chain(&mut step.busy).chain(heal);
+            texts.for_each(|text| self.redactor.redact(text));
             self.write(&Entry::Step(step))?;
         }
         checked.faults.into_iter().try_for_each(|fault| self.complain(fault_problem(fault)))?;
@@ -256,7 +282,7 @@ impl<'a> Oracle<'a> {
         };
         Culprit {
             waivers: waivers.map(|(index, _)| index).collect(),
-            key: self.identities.key(widget),
+            key: self.identities.key(finder, widget),
             summary,
         }
     }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use leet_model::{Driver, Patience};
-use leet_run::{Blame, Problem};
+use leet_run::{Blame, Heal, Problem};
 
 use crate::{Halt, Oracle};
 
@@ -9,6 +9,8 @@ use crate::{Halt, Oracle};
 const LONGEST_TIMER: Duration = Duration::from_millis(600);
 /// After typing, a page may wait this long for more keys before it acts.
 pub(crate) const LONGEST_DEBOUNCE: Duration = Duration::from_secs(1);
+/// How long a banner may take to show, or a double to go, once the app has otherwise settled.
+pub(crate) const LONGEST_LATECOMER: Duration = Duration::from_secs(2);
 const DIFFERENCES_SHOWN: usize = 5;
 
 #[derive(Clone, Copy)]
@@ -17,6 +19,8 @@ pub struct Settings {
     pub timeout: Duration,
     /// Compare the mirror and the network with a full re-read after every step.
     pub verify: bool,
+    /// Whether a step may use the widget that the object map leads to.
+    pub heals: bool,
 }
 
 /// One pass through an app.
@@ -26,11 +30,13 @@ pub struct Session<'a> {
     /// How long a step waits for its target.
     pub(crate) search_time: Duration,
     pub(crate) oracle: Oracle<'a>,
+    /// The healed step, by line, whose writes are limited.
+    pub(crate) on_trial: Option<(usize, Heal)>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(driver: Box<dyn Driver>, oracle: Oracle<'a>, settings: Settings) -> Self {
-        Self { driver, settings, search_time: settings.timeout, oracle }
+        Self { driver, settings, search_time: settings.timeout, oracle, on_trial: None }
     }
 
     /// Closes the app.
@@ -44,6 +50,16 @@ impl<'a> Session<'a> {
             longest_timer: LONGEST_TIMER,
             earlier_timers: false,
         }
+    }
+
+    pub(crate) fn wait_for_latecomers(&mut self) -> Result<(), Halt> {
+        let deadline = self.settings.timeout.min(LONGEST_LATECOMER);
+        self.driver.settle(Patience {
+            deadline,
+            longest_timer: LONGEST_LATECOMER,
+            earlier_timers: true,
+        })?;
+        Ok(self.catch_up()?)
     }
 
     /// Takes in the whole stream of a driver that no hand works on.

@@ -40,8 +40,7 @@ type PatternName =
 declare const SETTINGS: {
   recording: boolean;
   needs: Record<"TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING" | "POLLED", boolean>;
-  /** For the guard on writes: the one origin that may be written to. */
-  writable: string | null;
+  limits: Limits;
   /** The name of the DOM event by which the isolated world talks to the page's own. */
   bridge: string;
   states: Record<StateName, number>;
@@ -84,3 +83,9 @@ interface Patience {
 }
 
 type Question = { ask: "posts" | "end" } | ({ ask: "pending" } & Patience);
+
+/** Where a socket's messages may go: to these origins, and to paths that match. Null allows all. */
+interface Limits {
+  origins: string[] | null;
+  paths: string[] | null;
+}

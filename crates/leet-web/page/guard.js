@@ -1,12 +1,20 @@
-// Runs in every page, frame and worker of a probe's browser. The driver stops requests itself, but
-// cannot see a socket's messages before they leave.
+// Runs in every page, frame and worker whose writes are limited, and again when the limits change.
+// The driver stops requests itself, but cannot see a socket's messages before they leave.
 
+const LIMITS = Symbol.for("leet.limits");
 const tell = Reflect.get(globalThis, "leetStopped");
+const isGuarded = LIMITS in globalThis;
+Reflect.set(globalThis, LIMITS, SETTINGS.limits);
 
 /** @param {string} address */
 function mayWriteTo(address) {
+  /** @type {Limits} */
+  const { origins, paths } = Reflect.get(globalThis, LIMITS);
+  const url = URL.parse(address);
+  const isIn = (/** @type {string} */ path) => new RegExp(path).test(url?.pathname ?? "");
   return (
-    URL.canParse(address) && new URL(address).origin.replace(/^ws/, "http") === SETTINGS.writable
+    (origins?.includes(url?.origin.replace(/^ws/, "http") ?? "") ?? true) &&
+    (paths?.some(isIn) ?? true)
   );
 }
 
@@ -15,7 +23,7 @@ function stop(what) {
   (tell ?? Reflect.get(globalThis, "leetStopped"))?.(what);
 }
 
-for (const name of ["WebSocket", "RTCDataChannel"]) {
+for (const name of isGuarded ? [] : ["WebSocket", "RTCDataChannel"]) {
   const prototype = Reflect.get(globalThis, name)?.prototype;
   if (!prototype) continue;
   prototype.send = new Proxy(prototype.send, {
@@ -27,7 +35,7 @@ for (const name of ["WebSocket", "RTCDataChannel"]) {
 }
 
 // These write through streams, so opening one counts.
-for (const name of ["WebSocketStream", "WebTransport"]) {
+for (const name of isGuarded ? [] : ["WebSocketStream", "WebTransport"]) {
   const original = Reflect.get(globalThis, name);
   if (!original) continue;
   const guarded = new Proxy(original, {

@@ -52,6 +52,6 @@ if (window === window.top) {
   Object.assign(globalThis, { leet: calls });
   watchPage();
   watchScrolling();
+  guardPresses();
   if (SETTINGS.recording) listenToHand();
-  else guardPresses();
 }

@@ -12,7 +12,7 @@ const POLL_REPEATS = 2;
 const LONGEST_DATA_POLL = 150;
 
 /** @typedef {{ step: number, fired: number, since: number, last: number, standing: boolean }} Site */
-/** @typedef {{ step: number, site: Site, delay: number, due: number, until: number, idleAt: number }} Work */
+/** @typedef {{ step: number, site: Site, delay: number, due: number, until: number, idleAt: number, busyTicks: number }} Work */
 
 const NO_STEP = -1;
 const EVERY_MUTATION = { subtree: true, childList: true, characterData: true, attributes: true };
@@ -59,6 +59,13 @@ function belongsToStep(site, delay) {
   return running !== undefined || !site.standing;
 }
 
+/** A poll that changes the page at two ticks in a row is a clock, and never awaited. @param {Work} poll */
+function noteTick(poll) {
+  poll.busyTicks = tickWatcher.takeRecords().length > 0 ? poll.busyTicks + 1 : 0;
+  poll.idleAt = [now(), -Infinity][poll.busyTicks] ?? Infinity;
+  tickWatcher.disconnect();
+}
+
 /**
  * @param {"setTimeout" | "setInterval" | "requestAnimationFrame"} name
  * @param {Map<number, Work>} pending
@@ -77,7 +84,7 @@ function watchScheduling(name, pending) {
         SETTINGS.needs.POLLED && repeats && delay >= POLL_DELAY && delay <= LONGEST_DATA_POLL;
       const due = now() + delay;
       const idleAt = mayPollData ? -Infinity : Infinity;
-      const work = { step: owned ? step : NO_STEP, site, delay, due, until, idleAt };
+      const work = { step: owned ? step : NO_STEP, site, delay, due, until, idleAt, busyTicks: 0 };
       /** @this {unknown} @param {unknown[]} values */
       function run(...values) {
         if (!repeats) pending.delete(id);
@@ -91,9 +98,7 @@ function watchScheduling(name, pending) {
         } finally {
           running = undefined;
           if (work.step === step) workedAt = now();
-          // One that changes the page at every tick is a clock.
-          if (mayPollData) work.idleAt = tickWatcher.takeRecords().length > 0 ? Infinity : now();
-          tickWatcher.disconnect();
+          if (mayPollData) noteTick(work);
         }
       }
       /** @type {number} */

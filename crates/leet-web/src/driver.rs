@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use leet_model::{
     AppId, Audit, Command, Driver, DriverError, Environment, Event, Interrupt, Needs, Observation,
-    Obstacle, Patience, Settled, Viewport, Writes,
+    Obstacle, Patience, Settled, Viewport, Write, Writes,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::connection::{CallId, Connection, Message};
+use crate::guard::Guard;
 use crate::history::History;
 use crate::launch::Browser;
 use crate::network::Network;
@@ -33,6 +34,8 @@ pub struct WebOptions {
     pub mode: Mode,
     pub needs: Needs,
     pub writes: Writes,
+    /// Whether writes may be limited later, which the browser must be readied for from its start.
+    pub may_limit_writes: bool,
     /// A page that answers nothing for this long has hung.
     pub hang_deadline: Duration,
     pub interrupt: Interrupt,
@@ -45,11 +48,21 @@ pub enum Mode {
         environment: Environment,
         headed: bool,
     },
+    /// A visible replay, which a hand then takes over.
+    Resume(Environment),
 }
 
 impl Mode {
     pub(crate) fn is_visible(&self) -> bool {
         !matches!(self, Self::Replay { headed: false, .. })
+    }
+
+    /// What a script has pinned.
+    pub(crate) fn environment(&self) -> Option<&Environment> {
+        match self {
+            Self::Record => None,
+            Self::Replay { environment, .. } | Self::Resume(environment) => Some(environment),
+        }
     }
 }
 
@@ -63,6 +76,9 @@ pub struct WebDriver {
     pub(crate) session: String,
     /// The sessions of the workers that the app has started.
     pub(crate) workers: FxHashSet<String>,
+    pub(crate) guard: Guard,
+    /// Whether a hand's input joins the stream.
+    pub(crate) is_recording: bool,
     /// The isolated world of the document that the tab shows.
     pub(crate) context: Option<String>,
     /// The calls that someone waits for, with their replies once those have come.
@@ -93,6 +109,8 @@ impl WebDriver {
         let (browser, connection) = Browser::start(&options)?;
         let mut driver = Self {
             tree: Tree::new(options.app),
+            guard: Guard::default(),
+            is_recording: matches!(options.mode, Mode::Record),
             options,
             connection,
             browser,
@@ -125,10 +143,6 @@ impl WebDriver {
     /// The browser's name and version.
     pub fn version(&self) -> &str {
         &self.version
-    }
-
-    pub(crate) fn is_recording(&self) -> bool {
-        matches!(self.options.mode, Mode::Record)
     }
 
     fn attach(&mut self) -> Result<(), DriverError> {
@@ -164,11 +178,12 @@ impl WebDriver {
             "Runtime.addBinding",
             json!({ "name": page::BINDING, "executionContextName": page::WORLD }),
         );
-        let scripts = Scripts::new(self.is_recording(), self.options.needs);
+        let scripts =
+            Scripts::new(!matches!(self.options.mode, Mode::Replay { .. }), self.options.needs);
         self.post("Page.addScriptToEvaluateOnNewDocument", json!({ "source": scripts.main_world }));
         let isolated = json!({ "source": scripts.isolated_world, "worldName": page::WORLD, "runImmediately": true });
         self.call::<Value>("Page.addScriptToEvaluateOnNewDocument", isolated)?;
-        if let Mode::Replay { environment, .. } = &self.options.mode {
+        if let Some(environment) = self.options.mode.environment() {
             self.emulate(environment.clone())?;
         }
         self.guard_writes()?;
@@ -413,7 +428,7 @@ impl Driver for WebDriver {
     }
 
     fn environment(&mut self) -> Result<Environment, DriverError> {
-        if let Mode::Replay { environment, .. } = &self.options.mode {
+        if let Some(environment) = self.options.mode.environment() {
             return Ok(environment.clone());
         }
         if self.viewport.is_none() {
@@ -431,6 +446,15 @@ impl Driver for WebDriver {
             self.ask_surely("surroundings", &[])?;
         let viewport = *self.viewport.insert(Viewport { width, height });
         Ok(Environment { viewport, locale, time_zone })
+    }
+
+    fn limit_writes(&mut self, allowed: Option<Vec<Write>>) -> Result<(), DriverError> {
+        self.limit(allowed)
+    }
+
+    fn hand_over(&mut self) {
+        self.is_recording = true;
+        self.ask_history();
     }
 
     fn audit(&mut self) -> Option<&mut dyn Audit> {

@@ -1,10 +1,12 @@
 //! Attaches to workers, frames and pop-ups before they run, and stops their writes and the tab's.
 
-use leet_model::{DriverError, Request, Writes};
+use leet_model::{DriverError, Write, Writes};
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use crate::WebDriver;
 use crate::connection::Message;
+use crate::network::write_of;
 use crate::protocol::{BindingCalled, NetworkEvent, TargetEvent};
 
 const BINDING: &str = "leetStopped";
@@ -13,29 +15,64 @@ fn attach_early() -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
 }
 
+#[derive(Default)]
+pub struct Guard {
+    /// Those of the app's workers, frames and pop-ups.
+    pub sessions: FxHashSet<String>,
+    /// The only writes that may leave for now.
+    allowed: Option<Vec<Write>>,
+}
+
 impl WebDriver {
     pub(crate) fn guard_writes(&mut self) -> Result<(), DriverError> {
         self.post("Target.setAutoAttach", attach_early());
-        if self.options.writes == Writes::Allowed {
-            return Ok(());
+        if self.is_guarding() {
+            self.call_browser::<Value>("Target.setAutoAttach", attach_early())?;
+            self.guard_sockets(&self.session.clone());
         }
-        // Asked of the browser and not of the tab, these reach service workers and pop-ups too.
-        self.call_browser::<Value>("Fetch.enable", json!({}))?;
-        self.call_browser::<Value>("Target.setAutoAttach", attach_early())?;
-        self.guard_sockets(&self.session.clone());
-        Ok(())
+        if self.is_guarding() || self.options.may_limit_writes { self.intercept() } else { Ok(()) }
+    }
+
+    fn is_guarding(&self) -> bool {
+        self.options.writes != Writes::Allowed || self.guard.allowed.is_some()
+    }
+
+    /// Asked of the browser and not of the tab, this reaches service workers and pop-ups too, but
+    /// only those made afterwards. So it is asked from the start, for addresses that do not exist.
+    fn intercept(&mut self) -> Result<(), DriverError> {
+        let pattern = if self.is_guarding() { "*" } else { "none:" };
+        let patterns = json!({ "patterns": [{ "urlPattern": pattern }] });
+        self.call_browser::<Value>("Fetch.enable", patterns).map(drop)
+    }
+
+    pub(crate) fn limit(&mut self, allowed: Option<Vec<Write>>) -> Result<(), DriverError> {
+        self.guard.allowed = allowed;
+        for session in self.guard.sessions.clone().into_iter().chain([self.session.clone()]) {
+            self.guard_sockets(&session);
+        }
+        self.intercept()
     }
 
     fn guard_sockets(&mut self, session: &str) {
-        let Writes::Stopped { except } = &self.options.writes else { return };
+        let origins = match &self.options.writes {
+            Writes::Allowed => None,
+            Writes::Stopped { except } => Some(except.as_slice()),
+        };
+        let paths = self.guard.allowed.as_ref().map(|allowed| {
+            let messages = allowed.iter().filter(|write| write.method == Write::MESSAGE);
+            messages.map(Write::paths).collect::<Vec<_>>()
+        });
         let source = crate::page::link(
             &[("guard", include_str!("../page/guard.js"))],
-            &json!({ "writable": except }),
+            &json!({ "limits": { "origins": origins, "paths": paths } }),
         );
         for (method, params) in [
             ("Runtime.addBinding", json!({ "name": BINDING })),
             ("Page.enable", json!({})),
-            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })),
+            (
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({ "source": source, "runImmediately": true }),
+            ),
             ("Runtime.evaluate", json!({ "expression": source })),
         ] {
             // A worker has no pages, and refuses the two commands that are about those.
@@ -60,7 +97,10 @@ impl WebDriver {
             );
             self.workers.insert(event.session_id.clone());
         }
-        self.guard_sockets(&event.session_id);
+        self.guard.sessions.insert(event.session_id.clone());
+        if self.is_guarding() {
+            self.guard_sockets(&event.session_id);
+        }
         if event.waiting_for_debugger {
             self.connection.send(session, "Runtime.runIfWaitingForDebugger", json!({}));
         }
@@ -72,8 +112,15 @@ impl WebDriver {
         let origin = url::Url::parse(&request.url)
             .ok()
             .map(|address| address.origin().ascii_serialization());
-        let is_excepted = matches!(&self.options.writes, Writes::Stopped { except: Some(except) } if Some(except) == origin.as_ref());
-        if !Request::writes(&request.method) || is_excepted {
+        let may_go_there = match &self.options.writes {
+            Writes::Allowed => true,
+            Writes::Stopped { except } => except.is_some() && *except == origin,
+        };
+        let is_allowed = |write: Write| {
+            let mut allowed = self.guard.allowed.iter().flatten();
+            self.guard.allowed.is_none() || allowed.any(|each| each.stands_for(&write))
+        };
+        if write_of(&request).is_none_or(|write| may_go_there && is_allowed(write)) {
             self.connection.send(None, "Fetch.continueRequest", json!({ "requestId": request_id }));
             return Some(());
         }
@@ -89,7 +136,7 @@ impl WebDriver {
 
     /// Whether this is the guard's word that it has stopped a socket's message.
     pub(crate) fn stopped_message(&mut self, message: &Message) -> bool {
-        if self.options.writes == Writes::Allowed {
+        if !self.is_guarding() {
             return false;
         }
         let Some(call) = message.read::<BindingCalled>().filter(|call| call.name == BINDING) else {

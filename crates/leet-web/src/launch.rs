@@ -10,9 +10,9 @@ use command_fds::{CommandFdExt, FdMapping};
 use leet_model::DriverError;
 use rustix::process::{Pid, Signal, geteuid, kill_process_group};
 
+use crate::WebOptions;
 use crate::connection::Connection;
 use crate::profile::Profile;
-use crate::{Mode, WebOptions};
 
 /// The environment variable that names the browser's executable.
 pub const BROWSER_VARIABLE: &str = "LEET_BROWSER";
@@ -117,12 +117,15 @@ impl Browser {
         if geteuid().is_root() {
             command.arg("--no-sandbox");
         }
-        if let Mode::Replay { environment, headed } = &options.mode {
+        if let Some(environment) = options.mode.environment() {
             command.arg(format!("--accept-lang={}", environment.locale));
             // The browser's own words, such as "Submit", are part of the names of widgets.
             command.env("LANGUAGE", environment.locale.replace('-', "_"));
             command.args(
-                (!headed).then_some(["--headless", "--mute-audio", MOUSE]).into_iter().flatten(),
+                (!options.mode.is_visible())
+                    .then_some(["--headless", "--mute-audio", MOUSE])
+                    .into_iter()
+                    .flatten(),
             );
         }
         let fits = profile.path().as_os_str().len() <= LONGEST_TEMPORARY_PATH;

@@ -59,7 +59,7 @@ impl WebDriver {
     }
 
     fn hand_did(&mut self, input: Input) {
-        if self.is_recording() {
+        if self.is_recording {
             self.stream.push(Observation::Input(input));
         }
     }
@@ -82,13 +82,16 @@ impl WebDriver {
             "detachedFromTarget" if event.session_id == self.session => {
                 self.fault = Some(DriverError::Closed)
             }
+            "detachedFromTarget" => drop(self.guard.sessions.remove(&event.session_id)),
             _ => {}
         }
         Some(())
     }
 
     fn network_event(&mut self, message: &Message) -> Option<()> {
-        let request = self.network.notice(&message.method, message.read()?)?;
+        let event = message.read()?;
+        self.stream.extend(self.network.write(&message.method, &event).map(Observation::Write));
+        let request = self.network.notice(&message.method, event)?;
         if let (RequestKind::Document, Reply::Failed(cause)) = (request.purpose, &request.reply) {
             self.navigation.last_failure = Some(cause.clone());
         }
@@ -113,7 +116,7 @@ impl WebDriver {
                 format!("the {} dialog {}", dialog.r#type, Quoted(&shorten(&dialog.message, 500)))
             }
         };
-        if self.is_recording() {
+        if self.is_recording {
             self.dialog_is_open = true;
             self.hand_did(Input::Unsupported(format!("the answer to {what}")));
             return;
@@ -136,7 +139,7 @@ impl WebDriver {
             }
             "frameStartedNavigating" => {
                 self.navigation.started(&event.url, &event.navigation_type);
-                if self.is_recording() {
+                if self.is_recording {
                     self.history.started(event.navigation_type, event.url, self.stream.len());
                 }
             }
@@ -150,7 +153,7 @@ impl WebDriver {
                         event.frame.unreachable_url,
                         event.r#type == "BackForwardCacheRestore",
                     )
-                    .filter(|_| !self.is_recording());
+                    .filter(|_| !self.is_recording);
                 // A page that leaves on a press never sees the button come up.
                 self.hand_did(Input::Release { at: None });
                 self.ask_history();
@@ -169,8 +172,8 @@ impl WebDriver {
         }
     }
 
-    fn ask_history(&mut self) {
-        if self.is_recording() {
+    pub(crate) fn ask_history(&mut self) {
+        if self.is_recording {
             self.history_call = Some(self.post("Page.getNavigationHistory", json!({})));
         }
     }

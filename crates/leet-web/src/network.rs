@@ -4,11 +4,11 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use leet_model::{Reply, Request, RequestKind};
+use leet_model::{Reply, Request, RequestKind, Write};
 use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::protocol::NetworkEvent;
+use crate::protocol::{NetworkEvent, SentRequest};
 
 /// A body that nobody reads, or a stream, never finishes. This much silence ends the wait for one.
 const QUIET_BODY: Duration = Duration::from_millis(150);
@@ -32,6 +32,8 @@ struct InFlight {
 #[derive(Default)]
 pub struct Network {
     in_flight: FxHashMap<String, InFlight>,
+    /// The path of each open socket.
+    sockets: FxHashMap<String, String>,
     /// How often, and when last, the current step sent each request.
     sent: FxHashMap<u64, (u32, Instant)>,
     /// Polls, and requests that outlasted a step.
@@ -41,6 +43,24 @@ pub struct Network {
 }
 
 impl Network {
+    /// The write that an event of the `Network` domain announces.
+    pub fn write(&mut self, method: &str, event: &NetworkEvent) -> Option<Write> {
+        match method {
+            "Network.requestWillBeSent" if event.r#type != "CSPViolationReport" => {
+                write_of(&event.request)
+            }
+            "Network.webSocketFrameSent" => Some(Write {
+                method: Write::MESSAGE.to_owned(),
+                path: self.sockets.get(&event.request_id)?.clone(),
+            }),
+            "Network.webSocketCreated" => {
+                self.sockets.insert(event.request_id.clone(), path_of(&event.url)).and(None)
+            }
+            "Network.webSocketClosed" => self.sockets.remove(&event.request_id).and(None),
+            _ => None,
+        }
+    }
+
     /// Takes in one event of the `Network` domain, and gives the request that it concludes.
     pub fn notice(&mut self, method: &str, event: NetworkEvent) -> Option<Request> {
         if method == "Network.requestWillBeSent" {
@@ -181,6 +201,15 @@ impl InFlight {
         let (method, address) = (self.method.clone(), self.address.clone());
         Request { method, address, purpose: self.purpose, reply }
     }
+}
+
+pub fn write_of(request: &SentRequest) -> Option<Write> {
+    let write = || Write { method: request.method.clone(), path: path_of(&request.url) };
+    Request::writes(&request.method).then(write)
+}
+
+fn path_of(address: &str) -> String {
+    url::Url::parse(address).map(|address| address.path().to_owned()).unwrap_or_default()
 }
 
 fn without_query(address: &str) -> &str {

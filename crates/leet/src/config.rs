@@ -10,7 +10,7 @@ use leet_session::Base;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::options::{Command, Replay, Rules, Timing, duration};
+use crate::options::{Command, Record, Replay, Rules, Timing, duration};
 
 pub const FILE: &str = "leet.toml";
 
@@ -22,6 +22,7 @@ struct Settings {
     ignore: Vec<String>,
     base_url: Option<Spanned<String>>,
     reset: Option<String>,
+    no_heal: bool,
     allow_writes: bool,
     timeout: Option<Spanned<String>>,
     probe_budget: Option<Spanned<String>>,
@@ -45,6 +46,7 @@ struct Config {
 pub fn apply(mut command: Command) -> Result<Command, Problem> {
     let (rules, replay, timing) = match &mut command {
         Command::Run(options) => (Some(&mut options.rules), Some(&mut options.replay), None),
+        Command::Repair(options) => (Some(&mut options.rules), Some(&mut options.replay), None),
         Command::Rules(options) => (Some(&mut options.rules), Some(&mut options.replay), None),
         Command::Inspect(options) => (None, Some(&mut options.replay), None),
         Command::Record(options) => (Some(&mut options.rules), None, Some(&mut options.timing)),
@@ -55,6 +57,12 @@ pub fn apply(mut command: Command) -> Result<Command, Problem> {
     rules.map_or(Ok(()), |rules| config.rules(rules))?;
     replay.map_or(Ok(()), |replay| config.replay(replay))?;
     timing.map_or(Ok(()), |timing| config.timing(timing))?;
+    if let Command::Record(options @ Record { from: Some(_), .. }) = &mut command {
+        let mut replay = Replay::default();
+        config.replay(&mut replay)?;
+        options.reset = options.reset.take().or(replay.reset);
+        options.base_url = options.base_url.take().or(replay.base_url);
+    }
     Ok(command)
 }
 
@@ -121,6 +129,7 @@ impl Config {
             replay.reset_is_only_for = Some(base.as_ref().map(Base::root));
         }
         replay.base_url = replay.base_url.take().or(base);
+        replay.no_heal |= self.settings.no_heal;
         replay.allow_writes |= self.settings.allow_writes;
         replay.probe_budget =
             replay.probe_budget.or(self.parse(&self.settings.probe_budget, duration)?);

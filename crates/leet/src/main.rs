@@ -36,6 +36,7 @@ fn execute(command: &Command, interrupt: &Interrupt) -> Result<ExitCode, leet_ru
         Command::Demo(options) => commands::demo::demo(options, interrupt),
         Command::Record(options) => commands::record::record(options, interrupt),
         Command::Run(options) => commands::run::run(options, interrupt),
+        Command::Repair(options) => commands::repair::repair(options, interrupt),
         Command::Inspect(options) => commands::inspect::inspect(options, interrupt),
         Command::Check(options) => commands::check::check(options),
         Command::Rules(options) => commands::rules::rules(options, interrupt),

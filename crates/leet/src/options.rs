@@ -31,6 +31,9 @@ pub enum Command {
     /// Replay scripts, checking the rules after every step
     #[command(after_help = EXIT_CODES)]
     Run(Run),
+    /// Replay scripts, and show their healed steps as a diff
+    #[command(after_help = EXIT_CODES)]
+    Repair(Repair),
     /// Show a page's widgets, each as the target that names it
     Inspect(Inspect),
     /// Apply rules to a saved run, with no app
@@ -57,12 +60,18 @@ pub struct Demo {
 
 #[derive(Args)]
 pub struct Record {
-    /// Where the session starts
-    #[arg(value_parser = Base::parse)]
-    pub url: Base,
-    /// The script to write
-    #[arg(short, long, value_name = "FILE", default_value = "session.leet")]
-    pub output: PathBuf,
+    /// The address where the session starts; with --from, the script
+    #[arg(value_name = "URL", required_unless_present = "from")]
+    pub start: Option<String>,
+    /// The script to write [default: session.leet]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replay a script up to this line, then record steps in that line's place
+    #[arg(long, value_name = "LINE")]
+    pub from: Option<usize>,
+    /// With --from, replaces the address on the script's `app` line
+    #[arg(long, value_name = "URL", value_parser = Base::parse, requires = "from")]
+    pub base_url: Option<Base>,
     /// Replace the script if it exists
     #[arg(long)]
     pub force: bool,
@@ -94,6 +103,22 @@ pub struct Run {
     /// Test LEET itself: after every step, compare what it has kept with a full read of the page
     #[arg(long)]
     pub verify: bool,
+}
+
+#[derive(Args)]
+pub struct Repair {
+    /// Scripts, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Save each script with its healed targets, and its object map
+    #[arg(long)]
+    pub write: bool,
+    #[command(flatten)]
+    pub replay: Replay,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub outputs: Outputs,
 }
 
 #[derive(Args)]
@@ -146,6 +171,9 @@ pub struct Replay {
     /// Show the browser
     #[arg(long)]
     pub headed: bool,
+    /// Break where a target finds no single widget, whatever the object map knows
+    #[arg(long)]
+    pub no_heal: bool,
     /// Let probes change the app's data, though nothing puts it back
     #[arg(long)]
     pub allow_writes: bool,
@@ -170,6 +198,10 @@ impl Replay {
         }
     }
 
+    pub fn settings(&self, verify: bool) -> Settings {
+        Settings { verify, heals: !self.no_heal, ..self.timing.settings() }
+    }
+
     pub fn probe_budget(&self) -> Duration {
         self.probe_budget.unwrap_or(Duration::from_secs(300))
     }
@@ -183,13 +215,17 @@ pub struct Timing {
 }
 
 impl Timing {
-    pub fn settings(&self, verify: bool) -> Settings {
-        Settings { timeout: self.timeout.unwrap_or(Duration::from_secs(5)), verify }
+    pub fn settings(&self) -> Settings {
+        Settings {
+            timeout: self.timeout.unwrap_or(Duration::from_secs(5)),
+            verify: false,
+            heals: true,
+        }
     }
 
     /// How long a page may answer nothing before it has hung.
     pub fn hang_deadline(&self) -> Duration {
-        (self.settings(false).timeout * 2).max(Duration::from_secs(10))
+        (self.settings().timeout * 2).max(Duration::from_secs(10))
     }
 }
 

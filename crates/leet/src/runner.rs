@@ -4,6 +4,7 @@ use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use leet_locate::ObjectMap;
 use leet_model::{AppId, Driver, DriverError, Interrupt, Needs, Snapshot, Writes};
 use leet_rules::RuleBase;
 use leet_run::{Blame, Problem};
@@ -42,7 +43,7 @@ impl Runner<'_> {
                 )?) as Box<dyn Driver>)
             };
             let (settings, deadline) =
-                (self.options.timing.settings(false), Instant::now() + self.options.probe_budget());
+                (self.options.settings(false), Instant::now() + self.options.probe_budget());
             leet_session::probe(
                 oracle,
                 plan,
@@ -50,6 +51,21 @@ impl Runner<'_> {
             )
         })
         .map(drop)
+    }
+
+    /// Replays a script, and gives its text with healed targets and its map, if the app was started.
+    pub fn repair(
+        &self,
+        plan: &Plan,
+        output: &mut Output,
+    ) -> Result<Option<(String, ObjectMap)>, Problem> {
+        self.replay(
+            plan,
+            None,
+            output,
+            |oracle| oracle.with_survey(plan),
+            |oracle, result| oracle.end(result).map(|()| oracle.repaired(plan)),
+        )
     }
 
     /// Replays the steps above line `until`, or all, and then lets `afterwards` use the oracle.
@@ -61,6 +77,26 @@ impl Runner<'_> {
         output: &mut Output,
         afterwards: impl FnOnce(&mut Oracle<'_>) -> Result<(), Halt>,
     ) -> Result<Option<Snapshot>, Problem> {
+        self.replay(
+            plan,
+            until,
+            output,
+            |oracle| oracle.with_agenda(),
+            |oracle, result| {
+                let result = result.and_then(|()| afterwards(oracle));
+                oracle.end(result).map(|()| oracle.snapshot().clone())
+            },
+        )
+    }
+
+    fn replay<T>(
+        &self,
+        plan: &Plan,
+        until: Option<usize>,
+        output: &mut Output,
+        prepare: impl FnOnce(Oracle<'_>) -> Oracle<'_>,
+        end: impl FnOnce(&mut Oracle<'_>, Result<(), Halt>) -> Result<T, Problem>,
+    ) -> Result<Option<T>, Problem> {
         let driver = match start(self.options.reset.as_deref(), self.web(plan, Writes::Allowed)) {
             Ok(driver) => driver,
             Err(halt) => {
@@ -77,13 +113,11 @@ impl Runner<'_> {
                 return output.abandon(problem, self.interrupt.is_raised()).map(|()| None);
             }
         };
-        let oracle = Oracle::new(self.rules, self.rules.needs(), Some(output)).with_agenda();
+        let oracle = prepare(Oracle::new(self.rules, self.rules.needs(), Some(output)));
         let mut session =
-            Session::new(Box::new(driver), oracle, self.options.timing.settings(self.verify));
+            Session::new(Box::new(driver), oracle, self.options.settings(self.verify));
         let result = leet_session::replay(&mut session, plan, until);
-        let mut oracle = session.close();
-        let result = result.and_then(|()| afterwards(&mut oracle));
-        oracle.end(result).map(|()| Some(oracle.snapshot().clone()))
+        end(&mut session.close(), result).map(Some)
     }
 
     fn web(&self, plan: &Plan, writes: Writes) -> WebOptions {
@@ -91,6 +125,7 @@ impl Runner<'_> {
         WebOptions {
             needs: self.rules.needs(),
             writes,
+            may_limit_writes: plan.has_map() && !self.options.no_heal,
             ..web_options(mode, &self.options.timing, self.interrupt)
         }
     }
@@ -102,6 +137,7 @@ pub fn web_options(mode: Mode, timing: &Timing, interrupt: &Interrupt) -> WebOpt
         mode,
         needs: Needs::empty(),
         writes: Writes::Allowed,
+        may_limit_writes: false,
         hang_deadline: timing.hang_deadline(),
         interrupt: interrupt.clone(),
     }

@@ -3,13 +3,17 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use leet_locate::{MapError, ObjectMap};
+use leet_model::Place;
 use leet_run::{Blame, Problem};
 use leet_script::{App, Item, print_item};
-use leet_session::{Base, Plan};
+use leet_session::{Base, Plan, map_path};
 use walkdir::WalkDir;
 
 /// Some 200,000 steps.
 const LARGEST_SCRIPT: u64 = 10 << 20;
+/// Some 50,000 steps.
+const LARGEST_MAP: u64 = 100 << 20;
 
 /// Each script once: files as given, and those in a folder by name.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
@@ -67,10 +71,33 @@ pub fn load(path: &Path, base: Option<&Base>) -> Result<Plan, Vec<Problem>> {
             problem
         }]
     })?;
-    Plan::new(&name, &source, base, |variable| std::env::var(variable).ok())
+    let plan = Plan::new(&name, &source, base, |variable| std::env::var(variable).ok())?;
+    let map = map_path(path);
+    Ok(plan.with_map(&map.to_string_lossy(), read_map(&map).map_err(|problem| vec![problem])?))
 }
 
-fn is_script(path: &Path) -> bool {
+/// `None` if there is no such file.
+pub fn read_map(path: &Path) -> Result<Option<ObjectMap>, Problem> {
+    let name = path.to_string_lossy();
+    let problem = |message: String| {
+        Problem::new(Blame::Input, message).help(
+            "mend it, or take a version from your history, or delete it and have `leet repair --write` make it anew",
+        )
+    };
+    if path.metadata().is_ok_and(|file| file.len() > LARGEST_MAP) {
+        return Err(problem(format!("{name} is larger than {} MB", LARGEST_MAP >> 20)));
+    }
+    let text = match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+        read => read.map_err(|error| problem(format!("cannot read {name}: {error}")))?,
+    };
+    let text = text.trim_start_matches('\u{feff}');
+    ObjectMap::parse(text).map(Some).map_err(|MapError { at, message }| {
+        problem(format!("the object map {name} {message}")).at(Place::within(&name, text, at..at))
+    })
+}
+
+pub fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("leet"))
 }
 

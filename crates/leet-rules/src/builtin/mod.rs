@@ -31,6 +31,7 @@ mod server_error;
 mod shared;
 mod stack_trace;
 mod uncaught_exception;
+mod unstable_id;
 mod zero_size_enabled;
 
 use crate::{Rule, Store};
@@ -67,6 +68,7 @@ pub fn all(store: &Store) -> Vec<Rule> {
         anonymous_widget::rule(),
         integer_name::rule(),
         integer_id::rule(),
+        unstable_id::rule(),
         impossible_date::rule(store),
         back_forward::rule(),
         reload_loses_state::rule(store),

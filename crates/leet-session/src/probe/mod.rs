@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use leet_model::{Driver, DriverError, Snapshot, Step, Target, Widget};
-use leet_rules::{App, Check, Due, Fault, Occasion, Probe, RuleBase, Stop, Verdict};
+use leet_model::{Driver, DriverError, Handle, Snapshot, Step, Target, Widget};
+use leet_rules::{App, Check, Due, Fault, Occasion, Probe, RestartRule, RuleBase, Stop, Verdict};
 use leet_run::{Blame, Entry, ProbeResult, Undecided};
 use rustc_hash::FxHashSet;
 
@@ -40,14 +40,15 @@ impl Probing<'_> {
 #[derive(Default)]
 pub(crate) struct Agenda {
     items: Vec<Item>,
-    /// By line, the state and the address.
-    states: BTreeMap<usize, (State, String)>,
+    /// By line.
+    states: BTreeMap<usize, (State, Snapshot)>,
     keys: FxHashSet<(usize, String, Occasion)>,
 }
 
 struct Item {
     rule: usize,
     line: usize,
+    widget: Option<Handle>,
     culprit: Option<Culprit>,
     occasion: Occasion,
 }
@@ -74,15 +75,14 @@ impl Agenda {
             let item = Item {
                 rule,
                 line,
+                widget,
                 culprit: widget.and_then(|handle| snapshot.get(handle)).map(&mut culprit),
                 occasion,
             };
             if item.occasion == Occasion::State
                 || self.keys.insert((rule, item.widget_key(), item.occasion.clone()))
             {
-                self.states.entry(line).or_insert_with(|| {
-                    (State::of(snapshot), snapshot.address().unwrap_or_default().to_owned())
-                });
+                self.states.entry(line).or_insert_with(|| (State::of(snapshot), snapshot.clone()));
                 self.items.push(item);
             }
         }
@@ -129,7 +129,14 @@ pub fn probe(oracle: &mut Oracle<'_>, plan: &Plan, probing: &Probing<'_>) -> Res
         return Ok(());
     };
     let no_rules = RuleBase::new(Vec::new());
-    let steps: Vec<_> = plan.steps().filter(|(_, step)| !matches!(step, Step::Note(_))).collect();
+    let steps = plan.steps().filter(|(_, step)| !matches!(step, Step::Note(_)));
+    // Later replays, and repro scripts, go straight to where the clean pass was healed to.
+    let steps: Vec<_> = steps
+        .map(|(line, step)| match oracle.healed.get(&line.number) {
+            Some(target) => (line, step.with_target(target.clone())),
+            None => (line, step),
+        })
+        .collect();
     let mut prober = Prober {
         oracle,
         plan,
@@ -137,6 +144,7 @@ pub fn probe(oracle: &mut Oracle<'_>, plan: &Plan, probing: &Probing<'_>) -> Res
         stage: Stage::new(plan, probing, &no_rules),
         steps: &steps,
         states: &states,
+        second: BTreeMap::new(),
         blocked: None,
     };
     prober.learn_noise()?;
@@ -162,7 +170,9 @@ struct Prober<'p, 'o> {
     probing: &'p Probing<'p>,
     stage: Stage<'p>,
     steps: &'p Route<'p>,
-    states: &'p BTreeMap<usize, (State, String)>,
+    states: &'p BTreeMap<usize, (State, Snapshot)>,
+    /// By line, the app in the second clean replay.
+    second: BTreeMap<usize, Snapshot>,
     /// The first line whose state cannot be had again, and why.
     blocked: Option<(usize, Undecided)>,
 }
@@ -176,7 +186,11 @@ impl<'p> Prober<'p, '_> {
     fn learn_noise(&mut self) -> Result<(), Halt> {
         for (line, (state, _)) in self.states.iter().take_while(|_| !self.probing.is_spent()) {
             match self.stage.advance(self.route(*line)) {
-                Ok(again) => self.stage.noise.learn(state, &again),
+                Ok(again) => {
+                    self.stage.noise.learn(state, &again);
+                    self.second
+                        .extend(self.stage.moment().map(|moment| (*line, moment.ui.clone())));
+                }
                 Err(halt) => {
                     self.blocked = Some((*line, Outcome::of_halt(halt)?));
                     break;
@@ -193,15 +207,12 @@ impl<'p> Prober<'p, '_> {
     /// Runs and reports one probe. Returns false if the rule itself is at fault.
     fn run(&mut self, item: &Item, number: usize, total: usize) -> Result<bool, Halt> {
         let rule = &self.oracle.rules.rules()[item.rule];
-        let Check::Probe(_, probe) = &rule.check else { return Ok(true) };
         let key_of = |own: &str| item.widget_key() + own;
-        let (mut outcome, was_fresh) = self.attempt(probe.as_ref(), item)?;
-        // An undo may have left something behind that no snapshot shows.
-        if matches!(&outcome, Outcome::Verdict(Verdict::Fail { key, .. }, _) if !was_fresh && !self.oracle.knows(item.rule, &key_of(key)))
-        {
-            self.stage.close();
-            outcome = self.attempt(probe.as_ref(), item)?.0;
-        }
+        let outcome = match &rule.check {
+            Check::Probe(_, probe) => self.confirmed(probe.as_ref(), item)?,
+            Check::Restart(_, check) => self.compare(check.as_ref(), item),
+            _ => return Ok(true),
+        };
         let (verdict, steps, mut undecided) = match outcome {
             Outcome::Fault(fault) => {
                 return Ok(self.oracle.complain(fault_problem(fault)).map(|()| false)?);
@@ -222,20 +233,47 @@ impl<'p> Prober<'p, '_> {
         let (finding_number, is_new) = self.oracle.number(item.rule, &key_of(key));
         let mut new = Vec::new();
         if is_new {
-            let address = self.states[&item.line].1.as_str();
+            let address = self.states[&item.line].1.address();
             let mut finding = self.oracle.finding(
                 item.rule,
                 key_of(key),
                 message.clone(),
                 item.culprit.clone(),
-                Some(address),
+                address,
             );
-            let (route, steps) = self.shortest(probe.as_ref(), item, &verdict, steps)?;
-            finding.repro =
-                Some(repro::write(&self.probing.folder, self.plan, &finding, &route, &steps)?);
+            if let Check::Probe(_, probe) = &rule.check {
+                let (route, steps) = self.shortest(probe.as_ref(), item, &verdict, steps)?;
+                finding.repro =
+                    Some(repro::write(&self.probing.folder, self.plan, &finding, &route, &steps)?);
+            }
             new.push(finding);
         }
         self.oracle.report(item.line, new, vec![finding_number]).map(|()| true)
+    }
+
+    /// Runs a probe, and again from a fresh start if it fails anew after another's undo, which may
+    /// have left something behind that no snapshot shows.
+    fn confirmed(&mut self, probe: &dyn Probe, item: &Item) -> Result<Outcome, Halt> {
+        let (outcome, was_fresh) = self.attempt(probe, item)?;
+        let is_new = |key: &str| !self.oracle.knows(item.rule, &(item.widget_key() + key));
+        if !matches!(&outcome, Outcome::Verdict(Verdict::Fail { key, .. }, _) if !was_fresh && is_new(key))
+        {
+            return Ok(outcome);
+        }
+        self.stage.close();
+        Ok(self.attempt(probe, item)?.0)
+    }
+
+    fn compare(&self, check: &dyn RestartRule, item: &Item) -> Outcome {
+        let Some(second) = self.second.get(&item.line) else {
+            let blocked = self.blocked.as_ref().map(|(_, why)| Outcome::Undecided(why.clone()));
+            return blocked.unwrap_or(Outcome::undecided(SPENT));
+        };
+        let first = item.widget.and_then(|handle| self.states[&item.line].1.get(handle));
+        match first.and_then(|first| Some((first, state::counterpart(first, second)?))) {
+            Some((first, second)) => Outcome::Verdict(check.check(&first, &second), Vec::new()),
+            None => Outcome::undecided(UNREACHED),
+        }
     }
 
     /// Runs a probe at its state, and tells whether no other had acted on that copy of the app.

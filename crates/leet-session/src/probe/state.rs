@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use leet_locate::without_generated;
-use leet_model::{Snapshot, States};
+use leet_model::{Snapshot, States, Widget};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Where the focus is and what the layout does are left out, since no undo can put them back.
@@ -77,6 +77,17 @@ impl State {
             .map(|(place, _)| *place)
             .chain(other.0.keys().copied().filter(|place| !self.0.contains_key(place)))
     }
+}
+
+/// The widget that has the same place, role and name in another replay.
+pub fn counterpart<'o>(widget: Widget<'_>, other: &'o Snapshot) -> Option<Widget<'o>> {
+    let place =
+        |each: Widget<'_>| each.parent()?.children.iter().position(|child| *child == each.handle);
+    let places: Vec<_> = widget.lineage().map_while(place).collect();
+    let descend = |outer: Widget<'o>, place: &usize| other.get(*outer.children.get(*place)?);
+    let found = places.iter().rev().try_fold(other.windows().next_back()?, descend)?;
+    let name = |each: Widget<'_>| each.name.as_deref().map(without_generated);
+    (found.role == widget.role && name(found) == name(widget)).then_some(found)
 }
 
 impl Noise {

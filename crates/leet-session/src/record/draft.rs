@@ -1,14 +1,35 @@
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use leet_locate::{MapEntry, ObjectMap};
 use leet_run::{Blame, Problem};
-use tempfile::NamedTempFile;
+use leet_script::{Item, Line};
 
-/// The script that a recording writes. The file is whole at every moment, however LEET ends.
+use crate::{Plan, Staged, map_path};
+
+/// The script and the object map that a recording writes.
 pub struct Draft {
     path: PathBuf,
     may_replace: bool,
     lines: Vec<String>,
+    kept: Kept,
+}
+
+/// What stays of a script that is recorded on from one of its lines.
+#[derive(Default)]
+struct Kept {
+    head: String,
+    head_lines: usize,
+    /// The action that the new steps replace.
+    replaced: Option<Line>,
+    tail: Vec<Line>,
+    is_crlf: bool,
+    /// The map's entries for the head, and for the tail.
+    entries: [Vec<MapEntry>; 2],
+}
+
+fn is_action(line: &Line) -> bool {
+    matches!(&line.item, Some(Item::Step(step)) if step.action().is_some())
 }
 
 impl Draft {
@@ -22,10 +43,42 @@ impl Draft {
             let problem = Problem::new(Blame::Input, format!("{} already exists", path.display()));
             return Err(problem.help("choose another name, or add --force to replace it"));
         }
-        let draft = Self { path: path.to_owned(), may_replace: overwrite, lines: Vec::new() };
-        let trial = std::fs::create_dir_all(draft.folder()).and_then(|()| draft.temporary());
-        trial.map_err(|error| draft.cannot_write(Blame::Input, &error))?;
-        Ok(draft)
+        let trial = std::fs::create_dir_all(path.parent().unwrap_or(path))
+            .and_then(|()| Staged::new(path, ""));
+        trial.map_err(|error| cannot_write(Blame::Input, path, &error))?;
+        Ok(Self {
+            path: path.to_owned(),
+            may_replace: overwrite,
+            lines: Vec::new(),
+            kept: Kept::default(),
+        })
+    }
+
+    /// Keeps the script, but for the action on line `from`, and puts new steps there.
+    pub fn within(self, plan: &Plan, from: usize) -> Result<Self, Problem> {
+        let script = plan.script();
+        let last_setting = script.items().filter(|(_, item)| !matches!(item, Item::Step(_))).last();
+        let first = last_setting.map_or(1, |(line, _)| line.number + 1);
+        if !(first..=script.lines.len() + 1).contains(&from) {
+            let message = format!("{} has no line {from} at which steps could go", plan.file);
+            let help = format!("give --from a line from {first} to {}", script.lines.len() + 1);
+            return Err(Problem::new(Blame::Input, message).help(help));
+        }
+        let mut head = script.clone();
+        let mut tail = head.lines.split_off(from - 1);
+        let replaced = tail.first().is_some_and(is_action).then(|| tail.remove(0));
+        let entries = plan.guide.entries();
+        let tail_from = from + usize::from(replaced.is_some());
+        let kept = Kept {
+            head: head.to_string(),
+            head_lines: from - 1,
+            replaced,
+            tail,
+            is_crlf: script.to_string().contains("\r\n"),
+            entries: [entries.range(..from), entries.range(tail_from..)]
+                .map(|entries| entries.map(|(_, entry)| entry.clone()).collect()),
+        };
+        Ok(Self { kept, ..self })
     }
 
     /// The script's name without folder and ending.
@@ -33,9 +86,9 @@ impl Draft {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// The number of the last line.
+    /// The number of the last new line.
     pub(super) fn last_line(&self) -> usize {
-        self.lines.len()
+        self.kept.head_lines + self.lines.len()
     }
 
     pub(super) fn append(
@@ -47,10 +100,11 @@ impl Draft {
     }
 
     pub(super) fn replace(&mut self, line: usize, text: String) -> Result<(), Problem> {
-        if self.lines[line - 1] == text {
+        let old = &mut self.lines[line - 1 - self.kept.head_lines];
+        if *old == text {
             return Ok(());
         }
-        self.lines[line - 1] = text;
+        *old = text;
         self.save()
     }
 
@@ -59,33 +113,60 @@ impl Draft {
         self.lines.pop();
     }
 
-    fn save(&mut self) -> Result<(), Problem> {
-        let write = || -> io::Result<()> {
-            let mut file = self.temporary()?;
-            file.write_all((self.lines.join("\n") + "\n").as_bytes())?;
-            // Someone may have made the file since the recording began.
-            if self.may_replace {
-                file.persist(&self.path)
-            } else {
-                file.persist_noclobber(&self.path)
-            }?;
-            Ok(())
+    /// How many of the new lines stay. A tester who has mended a step may go on with the steps that
+    /// follow it, and the script has those already.
+    fn unrepeated(&self) -> usize {
+        let old = || {
+            self.kept
+                .tail
+                .iter()
+                .filter(|line| is_action(line))
+                .map(|line| &line.text[line.span.clone()])
         };
-        write().map_err(|error| self.cannot_write(Blame::Surroundings, &error))?;
+        let rejoins = |at: &usize| {
+            self.lines[*at..].iter().map(String::as_str).eq(old().take(self.lines.len() - at))
+        };
+        (1..self.lines.len()).find(rejoins).unwrap_or(self.lines.len())
+    }
+
+    fn save(&mut self) -> Result<(), Problem> {
+        let Kept { head, replaced, tail, is_crlf, .. } = &self.kept;
+        let new = &self.lines[..self.unrepeated()];
+        let replaced = replaced.iter().filter(|line| !new.contains(&line.text));
+        let replaced: Vec<_> =
+            replaced.map(|line| format!("# replaced: {}", line.text.trim())).collect();
+        let ending = if *is_crlf { "\r\n" } else { "\n" };
+        let mut text = head.clone();
+        if !text.is_empty() && !text.ends_with(['\n', '\r']) {
+            text += ending;
+        }
+        let lines = new.iter().chain(&replaced).chain(tail.iter().map(|line| &line.text));
+        text.extend(lines.flat_map(|line| [line, ending]));
+        // Someone may have made the file since the recording began.
+        let put = if self.may_replace { Staged::replace } else { Staged::create };
+        Staged::new(&self.path, &text)
+            .and_then(put)
+            .map_err(|error| cannot_write(Blame::Surroundings, &self.path, &error))?;
         self.may_replace = true;
         Ok(())
     }
 
-    fn folder(&self) -> &Path {
-        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    /// `new` are the entries of the new lines, by line.
+    pub(super) fn save_map(
+        &self,
+        new: impl Iterator<Item = (usize, MapEntry)>,
+    ) -> Result<(), Problem> {
+        let last = self.kept.head_lines + self.unrepeated();
+        let new = new.take_while(|(line, _)| *line <= last).map(|(_, entry)| entry);
+        let [head, tail] = self.kept.entries.clone();
+        let map = ObjectMap { entries: head.into_iter().chain(new).chain(tail).collect() };
+        let path = map_path(&self.path);
+        Staged::new(&path, &map.print())
+            .and_then(Staged::replace)
+            .map_err(|error| cannot_write(Blame::Surroundings, &path, &error))
     }
+}
 
-    fn temporary(&self) -> io::Result<NamedTempFile> {
-        // Made as any file is, so that the script gets the usual permissions.
-        tempfile::Builder::new().make_in(self.folder(), |path| std::fs::File::create_new(path))
-    }
-
-    fn cannot_write(&self, blame: Blame, error: &io::Error) -> Problem {
-        Problem::new(blame, format!("cannot write {}: {error}", self.path.display()))
-    }
+fn cannot_write(blame: Blame, path: &Path, error: &io::Error) -> Problem {
+    Problem::new(blame, format!("cannot write {}: {error}", path.display()))
 }

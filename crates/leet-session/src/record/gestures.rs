@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use leet_locate::{Finder, option_label};
-use leet_model::{Action, Chord, Handle, Input, Point, Role, Settled, States, Target, Value};
+use leet_model::{
+    Action, Chord, Handle, Input, Point, Role, Settled, Snapshot, States, Target, Value,
+};
 
 use super::Recorder;
 use super::meaning::{self, KeyUse, Press};
@@ -15,7 +17,13 @@ const LONGEST_KEY: Duration = Duration::from_millis(700);
 
 /// Input whose meaning depends on what comes next.
 pub enum Held {
-    Press { widget: Handle, at: Point, hovers: Vec<Action>, action: Box<Action> },
+    Press {
+        widget: Handle,
+        at: Point,
+        hovers: Vec<Action>,
+        action: Box<Action>,
+        seen: Box<Snapshot>,
+    },
     Key(Chord, Instant),
 }
 
@@ -61,9 +69,9 @@ impl Recorder<'_, '_> {
         match self.held.take() {
             None => Ok(()),
             Some(Held::Key(chord, _)) => self.begin(Action::Press(chord), None),
-            Some(Held::Press { widget, hovers, action, .. }) => {
-                hovers.into_iter().try_for_each(|hover| self.begin(hover, None))?;
-                self.begin(*action, Some(widget))
+            Some(Held::Press { widget, hovers, action, seen, .. }) => {
+                hovers.into_iter().try_for_each(|hover| self.begin_in(&seen, hover, None))?;
+                self.begin_in(&seen, *action, Some(widget))
             }
         }
     }
@@ -114,7 +122,13 @@ impl Recorder<'_, '_> {
             self.unsupported("the scrolling that made the next step's widget appear".to_owned())?;
         }
         let hovers = if self.scrolled && is_new { Vec::new() } else { hovers };
-        self.held = Some(Held::Press { widget, at, hovers, action: Box::new(action) });
+        self.held = Some(Held::Press {
+            widget,
+            at,
+            hovers,
+            action: Box::new(action),
+            seen: Box::new(snapshot),
+        });
         Ok(())
     }
 

@@ -12,14 +12,15 @@ use leet_locate::Finder;
 use leet_model::{
     Action, Command, DriverError, Handle, Patience, Settled, Snapshot, States, Step, Value,
 };
-use leet_run::{Entry, StepOutcome};
+use leet_run::{Entry, StepOutcome, StepResult};
 use leet_script::{App, Item, print_item, print_step};
 
 pub use self::draft::Draft;
 use self::gestures::Held;
-use crate::oracle::Ended;
+use crate::session::LONGEST_LATECOMER;
+use crate::survey::{Sighting, Survey};
 use crate::widgets::toggle_of;
-use crate::{Base, Halt, Session};
+use crate::{Base, Halt, Plan, Session};
 
 const LISTEN: Duration = Duration::from_millis(50);
 /// A pause this long in a field ends the step. Typing on amends it.
@@ -27,18 +28,31 @@ const TYPING_PAUSE: Duration = Duration::from_millis(1500);
 const BETWEEN_KEYS: Duration = Duration::from_millis(100);
 const LAST_SETTLE: Duration = Duration::from_secs(1);
 
-/// Opens the app and records until it is closed. `interrupted` is called when the tester interrupts
-/// instead, and must let the driver wait again, for the last step's sake.
+/// Where a recording begins.
+#[derive(Clone, Copy)]
+pub enum Start<'s> {
+    Address(&'s Base),
+    /// After a replay of the steps above this line.
+    Line(&'s Plan, usize),
+}
+
+/// Records until the app is closed. `taken_over` is called once the hand may begin. `interrupted` is
+/// called when the tester interrupts, and must let the driver wait again, for the last step's sake.
 pub fn record(
     session: &mut Session<'_>,
-    start: &Base,
+    start: Start<'_>,
     draft: Draft,
+    taken_over: impl FnOnce(),
     interrupted: impl FnOnce(),
 ) -> Result<(), Halt> {
     let mut recorder = Recorder {
         session,
-        base: start,
+        base: match start {
+            Start::Address(base) => base,
+            Start::Line(plan, _) => &plan.base,
+        },
         draft,
+        survey: Survey::default(),
         last: None,
         before_last: None,
         own_variable: None,
@@ -47,7 +61,15 @@ pub fn record(
         scrolled: false,
         unrecorded: None,
     };
-    recorder.open()?;
+    match start {
+        Start::Address(_) => recorder.open()?,
+        Start::Line(plan, line) => {
+            crate::replay(recorder.session, plan, Some(line))?;
+            recorder.session.driver.hand_over();
+            recorder.settled = Some(recorder.session.oracle.snapshot.clone());
+        }
+    }
+    taken_over();
     let halt = loop {
         if let Err(halt) = recorder.turn() {
             break halt;
@@ -71,6 +93,7 @@ struct Recorder<'s, 'a> {
     session: &'s mut Session<'a>,
     base: &'s Base,
     draft: Draft,
+    survey: Survey,
     last: Option<Recorded>,
     /// The action on the line above the last step.
     before_last: Option<Action>,
@@ -90,6 +113,7 @@ struct Recorded {
     line: usize,
     action: Action,
     widget: Option<Handle>,
+    sighting: Option<Sighting>,
     /// Whether the rules have yet to be checked for it.
     open: bool,
     /// Whether it is in a text field, where more is likely to come.
@@ -152,9 +176,11 @@ impl Recorder<'_, '_> {
         for observation in self.session.driver.take() {
             if let Some(input) = self.session.oracle.absorb(observation)? {
                 any_input = true;
+                self.place_late_writes()?;
                 self.input(input)?;
             }
         }
+        self.place_late_writes()?;
         Ok(any_input)
     }
 
@@ -166,6 +192,16 @@ impl Recorder<'_, '_> {
 
     /// Adds a step to the script. It stays open until the app settles or the next one begins.
     fn begin(&mut self, action: Action, widget: Option<Handle>) -> Result<(), Halt> {
+        self.begin_in(&self.session.oracle.snapshot.clone(), action, widget)
+    }
+
+    /// `seen` is the app as the hand saw it.
+    fn begin_in(
+        &mut self,
+        seen: &Snapshot,
+        action: Action,
+        widget: Option<Handle>,
+    ) -> Result<(), Halt> {
         if self.last.as_ref().is_some_and(|last| last.open) {
             self.end_step(Settled::Overtaken)?;
         }
@@ -175,8 +211,16 @@ impl Recorder<'_, '_> {
         let in_field =
             field.is_some_and(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
         let line = self.draft.last_line();
-        let recorded =
-            Recorded { line, action, widget, open: true, in_field, changed: Instant::now() };
+        let sighting = action.target().and_then(|target| Sighting::of(seen, target));
+        let recorded = Recorded {
+            line,
+            action,
+            widget,
+            sighting,
+            open: true,
+            in_field,
+            changed: Instant::now(),
+        };
         let before = self.last.replace(recorded).filter(|before| before.line + 1 == line);
         (self.before_last, self.own_variable) = (before.map(|before| before.action), None);
         (self.settled, self.scrolled, self.unrecorded) = (None, false, None);
@@ -212,11 +256,30 @@ impl Recorder<'_, '_> {
         last.open = false;
         self.session.oracle.restate(&last.action, last.widget)?;
         let busy = if let Settled::Busy(busy) = settled { busy } else { Vec::new() };
-        let text = print_step(&Step::Do(last.action.clone()));
-        self.session.oracle.check(
-            last.line,
-            Some(Ended { text: &text, outcome: StepOutcome::Done, busy, start: last.changed }),
-        )
+        let (step, oracle) = (Step::Do(last.action.clone()), &mut self.session.oracle);
+        let writes = std::mem::take(&mut oracle.writes);
+        let effect = last.sighting.as_ref().map(|then| then.effect(&oracle.snapshot, &writes));
+        self.survey.note(last.line, &step, last.sighting.as_ref(), effect.unwrap_or_default());
+        self.draft.save_map(self.survey.stored(&oracle.redactor))?;
+        let ended = StepResult {
+            busy,
+            ..StepResult::new(last.line, &print_step(&step), StepOutcome::Done)
+        };
+        oracle.check(last.line, Some((ended, last.changed)))
+    }
+
+    /// A write that comes soon after a step has ended is that step's doing. A later one is nobody's.
+    fn place_late_writes(&mut self) -> Result<(), Halt> {
+        if self.held.is_some() || self.last.as_ref().is_some_and(|last| last.open) {
+            return Ok(());
+        }
+        let writes = std::mem::take(&mut self.session.oracle.writes);
+        let is_recent = |last: &&Recorded| last.changed.elapsed() < LONGEST_LATECOMER;
+        let Some(last) = self.last.as_ref().filter(is_recent).filter(|_| !writes.is_empty()) else {
+            return Ok(());
+        };
+        self.survey.add_writes(last.line, writes);
+        Ok(self.draft.save_map(self.survey.stored(&self.session.oracle.redactor))?)
     }
 
     fn check_again(&mut self) -> Result<(), Halt> {

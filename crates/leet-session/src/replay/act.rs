@@ -1,53 +1,76 @@
 //! Turns an action into a command for the driver. Finding the widget is retried; acting never is.
 
-use leet_locate::{Finder, Miss, option_label};
+use leet_locate::{Effect, Finder, Miss, option_label};
 use leet_model::{
-    Action, Command, Handle, Patterns, Quoted, Role, States, Target, Value, Widget, collapse,
+    Action, Command, Handle, Patterns, Quoted, Role, States, Step, Target, Value, Widget, collapse,
 };
 use leet_run::{Blame, Problem, StepOutcome};
 
 use super::{Hope, Replay, Setback};
-use crate::Halt;
 use crate::widgets::toggle_of;
+use crate::{Halt, Oracle};
 
 const OPTIONS_SHOWN: usize = 12;
 
 impl Replay<'_, '_> {
-    pub(super) fn maybe(&mut self, action: &Action) -> Result<StepOutcome, Halt> {
+    pub(super) fn maybe(&mut self, step: &Step) -> Result<StepOutcome, Halt> {
         let is_absent = |replay: &Self| {
             let found = |target| {
                 Finder::new(&replay.session.oracle.snapshot).one(&replay.redacted(target)).err()
             };
-            matches!(action.target().and_then(found), Some(Miss::Nothing { .. }))
+            matches!(step.target().and_then(found), Some(Miss::Nothing { .. }))
         };
         if is_absent(self) {
-            self.wait_for_latecomers()?;
+            self.session.wait_for_latecomers()?;
         }
         if is_absent(self) {
             Ok(StepOutcome::Skipped)
         } else {
-            self.act(action).map(|()| StepOutcome::Done)
+            self.act(step).map(|_| StepOutcome::Done)
         }
     }
 
-    pub(super) fn act(&mut self, action: &Action) -> Result<(), Halt> {
-        if let Action::Type(_, Value::Variable(variable)) = action {
+    /// Gives the step as it was done.
+    pub(super) fn act(&mut self, step: &Step) -> Result<Step, Halt> {
+        if let Some(Action::Type(_, Value::Variable(variable))) = step.action() {
             self.session.oracle.typing = Some(variable.clone());
         }
-        let sent = self.retry(|replay| {
-            let command = match replay.command(action) {
-                Ok(Some(command)) => command,
-                unsent => return Ok(unsent),
+        let command = |replay: &Self, step: &Step| {
+            step.action().map_or(Ok(None), |action| replay.command(action))
+        };
+        let (command, done, sighting) = self.retry(|replay| {
+            let (command, done) = match replay.healing(step, command)? {
+                Ok(found) => found,
+                Err(setback) => return Ok(Err(setback)),
             };
-            replay.session.oracle.begin(action, command.widget())?;
-            Ok(match replay.session.driver.act(&command)? {
-                None => Ok(Some(command)),
-                Some(obstacle) => Err(Self::obstructed(action, obstacle)),
-            })
+            let sighting = replay.sight(&done);
+            replay.session.oracle.writes.clear();
+            if let (Some(command), Some(action)) = (&command, done.action()) {
+                replay.limit_writes()?;
+                replay.session.oracle.begin(action, command.widget())?;
+                if let Some(obstacle) = replay.session.driver.act(command)? {
+                    return Ok(Err(Self::obstructed(action, obstacle)));
+                }
+            }
+            Ok(Ok((command, done, sighting)))
         })?;
-        let Some(command) = sent else { return Ok(()) };
-        self.settle_after(&command)?;
-        self.retry(|replay| Ok(replay.confirm(action)))
+        let mut effect = Effect::default();
+        if let (Some(command), Some(action)) = (&command, done.action()) {
+            self.settle_after(command)?;
+            effect = self.retry(|replay| {
+                let Oracle { snapshot, writes, .. } = &replay.session.oracle;
+                let effect =
+                    sighting.as_ref().map(|then| then.effect(snapshot, writes)).unwrap_or_default();
+                Ok(replay
+                    .confirm(action)
+                    .and_then(|()| replay.confirm_effect(&effect))
+                    .map(|()| effect))
+            })?;
+        }
+        if let Some(survey) = &mut self.session.oracle.survey {
+            survey.note(self.line.number, &done, sighting.as_ref(), effect);
+        }
+        Ok(done)
     }
 
     /// The mirror is redacted, so a target must be as well to match it.

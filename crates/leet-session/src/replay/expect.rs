@@ -1,8 +1,8 @@
 //! Checks an `expect` against the snapshot, for as long as the app may still make it true.
 
-use leet_locate::{Finder, Miss};
+use leet_locate::{Effect, Finder, Miss};
 use leet_model::{
-    Expectation, Patterns, Property, Quoted, StateWord, States, Target, TextPattern, Widget,
+    Expectation, Patterns, Property, Quoted, StateWord, States, Step, Target, TextPattern, Widget,
     collapse, shorten,
 };
 use leet_run::Blame;
@@ -13,8 +13,18 @@ use crate::Halt;
 const LONGEST_SHOWN: usize = 200;
 
 impl Replay<'_, '_> {
-    pub(super) fn expect(&mut self, expectation: &Expectation) -> Result<(), Halt> {
-        self.retry(|replay| Ok(replay.evaluate(expectation)))
+    /// Gives the step as it held.
+    pub(super) fn expect(&mut self, step: &Step) -> Result<Step, Halt> {
+        let evaluate = |replay: &Self, step: &Step| match step {
+            Step::Expect(expectation) => replay.evaluate(expectation),
+            _ => Ok(()),
+        };
+        let ((), done) = self.retry(|replay| replay.healing(step, evaluate))?;
+        let sighting = self.sight(&done);
+        if let Some(survey) = &mut self.session.oracle.survey {
+            survey.note(self.line.number, &done, sighting.as_ref(), Effect::default());
+        }
+        Ok(done)
     }
 
     fn evaluate(&self, expectation: &Expectation) -> Result<(), Setback> {
@@ -30,11 +40,12 @@ impl Replay<'_, '_> {
         match expectation {
             Expectation::Present(_) => finder.one(&target).map(drop).map_err(missed),
             Expectation::Absent(_) => match finder.all(&target).map_err(missed)?.len() {
-                0 => Ok(()),
+                0 => self.refute_absence(&target),
                 1 => Err(failed(format!("expected no {target}, but there is one"))),
                 count => Err(failed(format!("expected no {target}, but there are {count}"))),
             },
             Expectation::Count(_, wanted) => match finder.all(&target).map_err(missed)?.len() {
+                0 if *wanted == 0 => self.refute_absence(&target),
                 count if count == *wanted => Ok(()),
                 count => Err(failed(format!("expected {wanted} of {target}, but found {count}"))),
             },

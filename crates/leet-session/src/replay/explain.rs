@@ -21,7 +21,8 @@ impl Replay<'_, '_> {
 
     pub(super) fn missed(blame: Blame, target: Target, miss: Miss) -> Setback {
         let hope = if matches!(miss, Miss::Nothing { .. }) { Hope::Timeout } else { Hope::Timers };
-        Setback::new(hope, move |replay| {
+        let lookup = Some(miss.clone());
+        let setback = Setback::new(hope, move |replay| {
             let snapshot = &replay.session.oracle.snapshot;
             let finder = Finder::new(snapshot);
             let mut scopes = std::iter::successors(Some(&target), |target| target.scope.as_deref());
@@ -52,7 +53,8 @@ impl Replay<'_, '_> {
                 .problem(blame, format!("{} widgets match {part}", matches.len()), *depth)
                 .notes(shown.map(|widget| finder.describe(widget).to_string()).chain(rest))
                 .help("write the one that you mean as it is listed here")
-        })
+        });
+        Setback { miss: lookup, ..setback }
     }
 
     pub(super) fn obstructed(action: &Action, obstacle: Obstacle) -> Setback {

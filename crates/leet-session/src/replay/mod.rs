@@ -3,20 +3,21 @@
 mod act;
 mod expect;
 mod explain;
+mod heal;
 mod plan;
 
 use std::time::{Duration, Instant};
 
+use leet_locate::Miss;
 use leet_model::{Command, DriverError, Patience, Settled, Step};
-use leet_run::{Blame, Problem, StepOutcome};
+use leet_run::{Blame, Entry, Heal, Problem, StepOutcome, StepResult};
 use leet_script::Line;
 
 pub use self::plan::Plan;
-use crate::oracle::Ended;
+use crate::guide::Guide;
+use crate::survey::Sighting;
 use crate::{Halt, Session};
 
-/// How long a banner may take to show, or a double to go, once the app has otherwise settled.
-const LONGEST_LATECOMER: Duration = Duration::from_secs(2);
 /// The rest between two looks at an app that is not ready for a step.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
 
@@ -26,18 +27,36 @@ pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> R
     let is_wanted = |(line, _): &(&Line, Step)| {
         until.is_none_or(|until| line.number < until) || plan.is_app_line(line)
     };
-    plan.steps()
-        .take_while(is_wanted)
-        .try_for_each(|(line, step)| follow(session, plan, line, &step))
+    if plan.guide.unused > 0 && session.oracle.survey.is_none() {
+        let Guide { file, unused, .. } = &plan.guide;
+        let notice = format!(
+            "{file} is stale: the script lacks {unused} of its steps; `leet repair --write` brings it up to date"
+        );
+        session.oracle.write(&Entry::Notice(notice))?;
+    }
+    let result = plan.steps().take_while(is_wanted).try_for_each(|(line, step)| {
+        if step.action().is_some() {
+            heal::end_trial(session)?;
+        }
+        Replay::new(session, plan, line, Some(&plan.guide)).run(&step)
+    });
+    match result.and_then(|()| heal::end_trial(session)) {
+        Err(Halt::Driver(DriverError::WriteStopped(write))) => {
+            Err(heal::fail_trial(session, plan, &write)
+                .unwrap_or(DriverError::WriteStopped(write).into()))
+        }
+        result => result,
+    }
 }
 
+/// Follows one step by keyword alone.
 pub(crate) fn follow(
     session: &mut Session<'_>,
     plan: &Plan,
     line: &Line,
     step: &Step,
 ) -> Result<(), Halt> {
-    Replay::new(session, plan, line).run(step)
+    Replay::new(session, plan, line, None).run(step)
 }
 
 /// One step on its way through the loop.
@@ -45,13 +64,19 @@ struct Replay<'s, 'a> {
     session: &'s mut Session<'a>,
     plan: &'s Plan,
     line: &'s Line,
+    guide: Option<&'s Guide>,
     busy: Vec<String>,
+    heal: Option<Heal>,
+    /// Whether the app has been given time to bring a missing target.
+    has_settled: bool,
 }
 
 /// Why a step cannot go ahead as the app stands now.
 struct Setback {
     problem: Box<dyn FnOnce(&Replay<'_, '_>) -> Problem>,
     hope: Hope,
+    /// How the lookup of the target failed, if that is the cause.
+    miss: Option<Miss>,
 }
 
 /// How long it is worth waiting for a setback to pass.
@@ -66,7 +91,11 @@ enum Hope {
 impl Setback {
     /// The explanation is worked out only for the setback that ends the step.
     fn new(hope: Hope, problem: impl FnOnce(&Replay<'_, '_>) -> Problem + 'static) -> Self {
-        Self { problem: Box::new(problem), hope }
+        Self { problem: Box::new(problem), hope, miss: None }
+    }
+
+    fn amended(self, amend: impl FnOnce(Problem) -> Problem + 'static) -> Self {
+        Self { problem: Box::new(|replay| amend((self.problem)(replay))), ..self }
     }
 
     fn broken(hope: Hope, message: String) -> Self {
@@ -75,16 +104,21 @@ impl Setback {
 }
 
 impl<'s, 'a> Replay<'s, 'a> {
-    fn new(session: &'s mut Session<'a>, plan: &'s Plan, line: &'s Line) -> Self {
-        Self { session, plan, line, busy: Vec::new() }
+    fn new(
+        session: &'s mut Session<'a>,
+        plan: &'s Plan,
+        line: &'s Line,
+        guide: Option<&'s Guide>,
+    ) -> Self {
+        Self { session, plan, line, guide, busy: Vec::new(), heal: None, has_settled: false }
     }
 
     fn run(mut self, step: &Step) -> Result<(), Halt> {
         let start = Instant::now();
         let result = match step {
-            Step::Do(action) => self.act(action).map(|()| StepOutcome::Done),
-            Step::Maybe(action) => self.maybe(action),
-            Step::Expect(expectation) => self.expect(expectation).map(|()| StepOutcome::Done),
+            Step::Do(_) => self.act(step).map(|done| self.outcome(&done)),
+            Step::Maybe(_) => self.maybe(step),
+            Step::Expect(_) => self.expect(step).map(|done| self.outcome(&done)),
             Step::Note(_) => Ok(StepOutcome::Done),
         };
         let outcome = match &result {
@@ -107,10 +141,16 @@ impl<'s, 'a> Replay<'s, 'a> {
         }
         self.session.catch_up()?;
         self.session.oracle.typing = None;
-        let text = &self.line.text[self.line.span.clone()];
-        self.session
-            .oracle
-            .check(self.line.number, Some(Ended { text, outcome, busy: self.busy, start }))?;
+        let (oracle, number) = (&mut self.session.oracle, self.line.number);
+        if let (Some(survey), Ok(_)) = (&mut oracle.survey, &result) {
+            survey.watch(number, step, &oracle.snapshot);
+        }
+        let ended = StepResult {
+            busy: self.busy,
+            healed: self.heal.filter(|_| outcome != StepOutcome::Broken),
+            ..StepResult::new(number, &self.line.text[self.line.span.clone()], outcome)
+        };
+        oracle.check(number, Some((ended, start)))?;
         let verified = result.and_then(|_| match self.session.settings.verify {
             true => self.session.verify(self.line.number),
             false => Ok(()),
@@ -123,6 +163,22 @@ impl<'s, 'a> Replay<'s, 'a> {
                 problem.at(self.plan.place(self.line, &self.line.span)).into()
             }),
         })
+    }
+
+    /// `done` is the step as it worked.
+    fn outcome(&mut self, done: &Step) -> StepOutcome {
+        let Some(target) = done.target().filter(|_| self.heal.is_some()) else {
+            return StepOutcome::Done;
+        };
+        self.session.oracle.healed.insert(self.line.number, target.clone());
+        StepOutcome::Healed
+    }
+
+    /// The step's widget, if the step is to be mapped or its effect confirmed.
+    fn sight(&self, step: &Step) -> Option<Sighting> {
+        let oracle = &self.session.oracle;
+        let target = step.target().filter(|_| self.heal.is_some() || oracle.survey.is_some())?;
+        Sighting::of(&oracle.snapshot, &self.redacted(target))
     }
 
     /// Tries again, with a fresh look at the app, for as long as the setback gives hope.
@@ -141,7 +197,7 @@ impl<'s, 'a> Replay<'s, 'a> {
             match setback.hope {
                 Hope::Timers if !waited_for_timers => {
                     waited_for_timers = true;
-                    self.wait_for_latecomers()?;
+                    self.session.wait_for_latecomers()?;
                 }
                 Hope::Timeout if !left.is_zero() => {
                     self.session.driver.listen(BETWEEN_LOOKS)?;
@@ -150,13 +206,6 @@ impl<'s, 'a> Replay<'s, 'a> {
                 _ => return Err((setback.problem)(self).into()),
             }
         }
-    }
-
-    fn wait_for_latecomers(&mut self) -> Result<(), Halt> {
-        let patience = self.session.patience();
-        let deadline = patience.deadline.min(LONGEST_LATECOMER);
-        self.settle(Patience { deadline, longest_timer: LONGEST_LATECOMER, earlier_timers: true })
-            .map(drop)
     }
 
     fn settle(&mut self, patience: Patience) -> Result<Settled, Halt> {

@@ -1,17 +1,20 @@
 use std::collections::BTreeMap;
 
+use leet_locate::ObjectMap;
 use leet_model::{Action, Environment, Place, Step, Value};
 use leet_run::{Blame, Problem};
 use leet_script::{App, Item, Line, Script, Span, SyntaxError, print_item};
 
 use crate::Base;
+use crate::guide::Guide;
 use crate::redact::Redactor;
 
 /// A script with all that it needs from outside, checked before any app is started.
 pub struct Plan {
     pub(crate) file: String,
     script: Script,
-    pub(super) base: Base,
+    pub(crate) base: Base,
+    pub(crate) guide: Guide,
     secrets: BTreeMap<String, String>,
 }
 
@@ -57,10 +60,32 @@ impl Plan {
             base.password().map(|password| ("ADDRESS_PASSWORD".to_owned(), password.to_owned())),
         );
         if problems.is_empty() {
-            Ok(Self { file: file.to_owned(), script, base, secrets })
+            Ok(Self { file: file.to_owned(), script, base, secrets, guide: Guide::default() })
         } else {
             Err(problems)
         }
+    }
+
+    /// `map` is `None` if there is no such file.
+    pub fn with_map(self, file: &str, map: Option<ObjectMap>) -> Self {
+        Self { guide: Guide::new(&self.script, file, map), ..self }
+    }
+
+    pub fn has_map(&self) -> bool {
+        self.guide.exists
+    }
+
+    /// The script, exactly as it was read.
+    pub fn source(&self) -> String {
+        self.script.to_string()
+    }
+
+    pub(crate) fn script(&self) -> &Script {
+        &self.script
+    }
+
+    pub(super) fn line(&self, number: usize) -> Option<&Line> {
+        self.script.lines.get(number.checked_sub(1)?)
     }
 
     pub fn environment(&self) -> Environment {

@@ -4,5 +4,6 @@ pub mod doctor;
 pub mod init;
 pub mod inspect;
 pub mod record;
+pub mod repair;
 pub mod rules;
 pub mod run;

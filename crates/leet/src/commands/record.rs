@@ -1,33 +1,94 @@
+use std::path::Path;
 use std::process::ExitCode;
 
-use leet_model::Interrupt;
+use leet_model::{Interrupt, Quoted};
 use leet_report::{Detail, plain};
-use leet_run::{Entry, Problem};
-use leet_session::{Draft, Oracle, Session};
+use leet_run::{Blame, Entry, Problem};
+use leet_session::{Base, Draft, Oracle, Session, Start};
 use leet_web::{Mode, WebOptions};
 
 use crate::options::Record;
-use crate::output::{INTERRUPTED, Output, exit_code, say};
-use crate::runner;
+use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
+use crate::{runner, scripts};
+
+const UNNAMED: &str = "session.leet";
 
 pub fn record(options: &Record, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
+    let given = options.start.as_deref();
+    let address = |text: &str| {
+        Base::parse(text).map_err(|cause| {
+            Problem::new(Blame::Input, format!("{} is not an address: {cause}", Quoted(text)))
+        })
+    };
+    let named = given.map(Path::new).filter(|path| scripts::is_script(path) && path.is_file());
+    let path = options.output.as_deref().or(named).unwrap_or(Path::new(UNNAMED));
+    let Some(from) = options.from else {
+        if named.is_some() {
+            let problem = Problem::new(
+                Blame::Input,
+                "a recording starts at an address, and this is a script",
+            );
+            return Err(problem.help("add --from LINE to record on from one of its lines"));
+        }
+        let base = address(given.unwrap_or_default())?;
+        return run(
+            options,
+            path,
+            Start::Address(&base),
+            Draft::new(path, options.force)?,
+            interrupt,
+        );
+    };
+    let source = named.unwrap_or(path);
+    let base =
+        given.filter(|_| named.is_none()).map(address).transpose()?.or(options.base_url.clone());
+    let plan = match scripts::load(source, base.as_ref()) {
+        Ok(plan) => plan,
+        Err(problems) => {
+            problems.iter().for_each(complain);
+            return Ok(exit_code(Some(Blame::Input)));
+        }
+    };
+    let draft = Draft::new(path, options.force || path == source)?.within(&plan, from)?;
+    run(options, path, Start::Line(&plan, from), draft, interrupt)
+}
+
+fn run(
+    options: &Record,
+    path: &Path,
+    start: Start<'_>,
+    draft: Draft,
+    interrupt: &Interrupt,
+) -> Result<ExitCode, Problem> {
     let rules = crate::rule_base::chosen(&options.rules)?;
-    let draft = Draft::new(&options.output, options.force)?;
+    let (mode, may_limit_writes) = match start {
+        Start::Address(_) => (Mode::Record, false),
+        Start::Line(plan, _) => (Mode::Resume(plan.environment()), plan.has_map()),
+    };
     let web = WebOptions {
         needs: rules.needs(),
-        ..runner::web_options(Mode::Record, &options.timing, interrupt)
+        may_limit_writes,
+        ..runner::web_options(mode, &options.timing, interrupt)
     };
     let driver = match runner::start(options.reset.as_deref(), web) {
         Ok(driver) => driver,
         Err(halt) => return halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),
     };
     let mut output = Output::create(&options.outputs, &rules, rules.needs(), Detail::Steps)?;
-    let script = options.output.to_string_lossy().into_owned();
-    say("Recording. Press Ctrl-C here, or close the browser, to finish.");
+    let script = path.to_string_lossy().into_owned();
     output.log(&Entry::Session { script: script.clone() })?;
     let oracle = Oracle::new(&rules, rules.needs(), Some(&mut output));
-    let mut session = Session::new(Box::new(driver), oracle, options.timing.settings(false));
-    let result = leet_session::record(&mut session, &options.url, draft, || interrupt.lower());
+    let mut session = Session::new(Box::new(driver), oracle, options.timing.settings());
+    let invite = || {
+        let place = options
+            .from
+            .map(|line| format!(" in place of line {line}; the lines below it are kept"));
+        say(&format!(
+            "Recording{}. Press Ctrl-C here, or close the browser, to finish.",
+            place.unwrap_or_default()
+        ));
+    };
+    let result = leet_session::record(&mut session, start, draft, invite, || interrupt.lower());
     session.close().end(result)?;
     output.list_findings();
     output.finish()?;
@@ -39,14 +100,14 @@ pub fn record(options: &Record, interrupt: &Interrupt) -> Result<ExitCode, Probl
                 "Some gestures are not in the script, so a replay may go otherwise. Each is marked `# not recorded`.",
             );
         }
-        say(&format!("Replay it with: {}leet run {}", variables(options), plain(&script)));
+        say(&format!("Replay it with: {}leet run {}", variables(path), plain(&script)));
     }
     Ok(exit_code(output.results.blame()))
 }
 
 /// The script's variables, as assignments to fill in.
-fn variables(options: &Record) -> String {
-    let source = std::fs::read_to_string(&options.output).unwrap_or_default();
+fn variables(script: &Path) -> String {
+    let source = std::fs::read_to_string(script).unwrap_or_default();
     let lines = leet_script::parse(&source).unwrap_or_default().lines;
     let names: std::collections::BTreeSet<_> =
         lines.into_iter().flat_map(|line| line.variables).map(|(name, _)| name).collect();

@@ -65,6 +65,7 @@ fn describe(rule: &Rule) {
         Check::Appears(_, query, within) => {
             format!("{query} must appear within {} ms:", within.as_millis())
         }
+        Check::Restart(..) => "It compares the session with a second replay:".to_owned(),
         Check::Probe(..) => "It is a probe, and drives another copy of the app:".to_owned(),
     };
     let conditions = rule.conditions().map(|conditions| conditions.describe()).unwrap_or_default();

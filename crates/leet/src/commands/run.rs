@@ -6,7 +6,7 @@ use leet_rules::USER_PACK;
 use leet_run::{Blame, Entry, Problem, Results, RuleResult};
 
 use crate::options::{Rules, Run};
-use crate::output::{INTERRUPTED, Output, complain, exit_code};
+use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
 use crate::runner::Runner;
 use crate::scripts;
 
@@ -32,7 +32,12 @@ pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
             break;
         }
     }
-    conclude(&mut output, &options.rules)
+    let code = conclude(&mut output, &options.rules)?;
+    let mut steps = output.results.sessions.iter().flat_map(|session| &session.steps);
+    if steps.any(|step| step.healed.is_some()) {
+        say("`leet repair` shows the healed steps as a diff, and with --write saves them.");
+    }
+    Ok(code)
 }
 
 /// Reports a run of replays or checks, and gives its exit code.
