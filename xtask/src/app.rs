@@ -1,20 +1,26 @@
 //! `cargo xtask app`: real applications to record and replay against.
 
 mod django;
+mod npm;
+mod swagger;
 mod venv;
 
-use std::env;
 use std::path::Path;
+use std::{env, thread};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 
 use crate::paths;
 pub use django::Django;
+pub use swagger::Swagger;
 
 #[derive(Args)]
 pub struct Options {
     name: Name,
+    /// Take the old version, on which the sessions in `examples/upgrade` were recorded
+    #[arg(long)]
+    old: bool,
     /// The port to listen on; 0 takes any free one
     #[arg(long, default_value_t = 8000, conflicts_with_all = ["reset", "dump"])]
     port: u16,
@@ -26,15 +32,30 @@ pub struct Options {
     dump: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Name {
-    /// Django admin 5.2, managing a small library
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Name {
+    /// Django admin 5.2 or 2.2, managing a small library
     Django,
+    /// Swagger UI 5.17 or 3.52, on a small library's API
+    Swagger,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     match options.name {
-        Name::Django => run_django(django::CURRENT, options),
+        Name::Django if options.old => run_django(Django::OLD, options),
+        Name::Django => run_django(Django::CURRENT, options),
+        Name::Swagger if options.old => serve_swagger(Swagger::OLD, options),
+        Name::Swagger => serve_swagger(Swagger::CURRENT, options),
+    }
+}
+
+fn serve_swagger(version: &str, options: &Options) -> Result<()> {
+    ensure!(!options.reset && !options.dump, "Swagger UI's API keeps no data");
+    let app = Swagger::start(version, options.port, None)?;
+    println!("Swagger UI {version} is at {}/ until Ctrl-C.", app.url());
+    println!("Its API takes any name and password.");
+    loop {
+        thread::park();
     }
 }
 
@@ -54,7 +75,7 @@ fn serve_django(version: &str, data_dir: &Path, port: u16) -> Result<()> {
     let variable = Django::PASSWORD_VARIABLE;
     let given = env::var(variable).ok().filter(|password| !password.is_empty());
     let password = given.clone().map_or_else(random_password, Ok)?;
-    let app = Django::start_version(version, data_dir, Some(port), &password)?;
+    let app = Django::start_version(version, data_dir, Some(port), &password, None)?;
 
     println!("Django {version} is at {}/admin/ until Ctrl-C.", app.url());
     println!("Log in as {}, with the password in {variable}.", Django::USER);

@@ -8,11 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 # Times and sessions are left out: they differ between two passes that did the same things.
+# Django 2.2 logs a changed field as "in_stock", and later versions as "In stock".
 DUMPED = {
     "author": "SELECT * FROM library_author ORDER BY id",
     "book": "SELECT * FROM library_book ORDER BY id",
     "log": """
-        SELECT username, model, object_id, object_repr, change_message,
+        SELECT username, model, object_id, object_repr,
+               lower(replace(change_message, '_', ' ')) AS change_message,
                CASE action_flag WHEN 1 THEN 'add' WHEN 2 THEN 'change' ELSE 'delete' END AS action
         FROM django_admin_log AS log
         JOIN auth_user ON auth_user.id = user_id

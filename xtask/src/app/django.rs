@@ -10,8 +10,6 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use super::venv;
 use crate::{command, paths};
 
-pub const CURRENT: &str = "5.2.20";
-
 /// A running Django admin with freshly seeded data. Dropping it stops the server.
 pub struct Django {
     site: Site,
@@ -21,6 +19,8 @@ pub struct Django {
 }
 
 impl Django {
+    pub const OLD: &str = "2.2.28";
+    pub const CURRENT: &str = "5.2.20";
     /// The superuser's name.
     pub const USER: &str = "tester";
     /// The variable from which the seed, and the example scripts, read the superuser's password.
@@ -29,20 +29,22 @@ impl Django {
     /// Installs Django if need be, seeds a new database in `data_dir`, and returns once the server
     /// listens: on `port`, or on any free one.
     pub fn start(data_dir: &Path, port: Option<u16>, password: &str) -> Result<Self> {
-        Self::start_version(CURRENT, data_dir, port, password)
+        Self::start_version(Self::CURRENT, data_dir, port, password, None)
     }
 
-    /// Like [`Django::start`], with an exact version of Django.
+    /// Like [`Django::start`], with an exact version of Django. Every page loads the module
+    /// `main.js` from the folder `injected`.
     pub fn start_version(
         version: &str,
         data_dir: &Path,
         port: Option<u16>,
         password: &str,
+        injected: Option<&Path>,
     ) -> Result<Self> {
         let site = Site::install(version, data_dir)?;
         let data_lock = site.claim_data()?;
         site.seed(password)?;
-        let (server, port) = site.serve(port.unwrap_or(0))?;
+        let (server, port) = site.serve(port.unwrap_or(0), injected)?;
         Ok(Self { site, server, port, _data_lock: data_lock })
     }
 
@@ -124,9 +126,10 @@ impl Site {
         command::output(&mut self.database("save")).map(drop)
     }
 
-    fn serve(&self, port: u16) -> Result<(Server, u16)> {
+    fn serve(&self, port: u16, injected: Option<&Path>) -> Result<(Server, u16)> {
         let mut serve = self.manage("serve");
         serve.arg("--noreload").arg(format!("127.0.0.1:{port}"));
+        serve.envs(injected.map(|folder| ("LIBRARY_INJECTED", folder)));
         // The debug pages list the environment.
         serve.env_remove(Django::PASSWORD_VARIABLE);
         serve.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(self.log())?);

@@ -41,6 +41,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
 ]
 
+if injected := os.environ.get("LIBRARY_INJECTED"):
+    STATICFILES_DIRS = [("injected", injected)]
+    MIDDLEWARE.append("project.inject.middleware")
+
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
