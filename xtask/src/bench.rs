@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: the cost of one click step, beside Playwright's.
 
 mod leet;
+pub mod lookup;
 mod measure;
 mod page;
 mod playwright;
@@ -35,7 +36,7 @@ pub struct Options {
     #[arg(long, default_value_t = 5)]
     warm_up: u32,
     /// What to time
-    #[arg(long, value_delimiter = ',', default_value = "leet,playwright,axe,rules")]
+    #[arg(long, value_delimiter = ',', default_value = "leet,playwright,axe,rules,lookup")]
     tools: Vec<Tool>,
 }
 
@@ -49,6 +50,8 @@ enum Tool {
     Axe,
     /// LEET with 1,000 user rules beside 10, and a probe with an undo on a long session beside a short one
     Rules,
+    /// Finding a renamed button by similarity, beside a frame
+    Lookup,
 }
 
 /// What every tool is asked to do.
@@ -71,10 +74,13 @@ pub fn run(options: &Options) -> Result<()> {
     let bare = playwright(Tool::Playwright, Checks::None)?;
     let axe = playwright(Tool::Axe, Checks::Axe)?;
 
-    if options.tools != [Tool::Rules] {
+    if [Tool::Leet, Tool::Playwright, Tool::Axe].into_iter().any(wants) {
         compare(options, &browser, [&bare, &axe], &leet)?;
     }
-    if wants(Tool::Rules) { rules::run(options, &browser) } else { Ok(()) }
+    if wants(Tool::Rules) {
+        rules::run(options, &browser)?;
+    }
+    if wants(Tool::Lookup) { lookup::run(options, &browser) } else { Ok(()) }
 }
 
 fn compare(

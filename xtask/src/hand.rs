@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use leet_locate::Finder;
-use leet_model::{Changes, Quoted, Snapshot};
+use leet_model::{Changes, Quoted, Rect, Snapshot};
 use leet_run::Entry;
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -46,7 +46,8 @@ impl<'a> Hand<'a> {
     pub const RUN: &'static str = "recorded-run";
     pub const TERMINAL: &'static str = "terminal.txt";
 
-    /// Starts `leet`, a command on that desktop, recording `script` in `folder`.
+    /// Starts `leet`, a command on that desktop, recording `script` in `folder`. In place of an
+    /// address it takes `--from=LINE`.
     pub fn record(
         desktop: &'a Desktop,
         mut leet: Command,
@@ -65,7 +66,12 @@ impl<'a> Hand<'a> {
             origin: (0, 0),
             scrolled: 0,
         };
-        hand.until_settled()?;
+        hand.wait("the recording to begin", || {
+            hand.terminal().contains("Recording").then_some(())
+        })?;
+        if !address.starts_with("--from") {
+            hand.until_settled()?;
+        }
 
         let page = leet_script::parse(&hand.script())
             .ok()
@@ -106,7 +112,8 @@ impl<'a> Hand<'a> {
     pub fn until_settled(&self) -> Result<()> {
         self.wait("the last step to end", || {
             let script = self.script();
-            let last = script.lines().zip(1..).filter(|(text, _)| !text.starts_with('#')).last()?;
+            let recorded = script.lines().take_while(|text| !text.starts_with("# replaced"));
+            let last = recorded.zip(1..).filter(|(text, _)| !text.starts_with('#')).last()?;
             self.entries().find(|entry| matches!(entry, Entry::Step(step) if (step.text.as_str(), step.line) == last))
         })
         .map(drop)
@@ -136,10 +143,10 @@ impl<'a> Hand<'a> {
         self.xdotool(&["mousemove", &x.to_string(), &y.to_string()])
     }
 
-    /// Moves the pointer onto a control or label.
-    pub fn point_at(&self, target: &str) -> Result<()> {
+    /// Where a control or label is on the page.
+    pub fn bounds_of(&self, target: &str) -> Result<Rect> {
         let parsed = leet_script::parse_target(target)?;
-        let bounds = self.wait(target, || {
+        self.wait(target, || {
             let mut snapshot = Snapshot::default();
             for entry in self.entries() {
                 if let Entry::Delta(delta) = entry {
@@ -147,7 +154,12 @@ impl<'a> Hand<'a> {
                 }
             }
             Finder::new(&snapshot).one(&parsed).ok()?.bounds
-        })?;
+        })
+    }
+
+    /// Moves the pointer onto a control or label.
+    pub fn point_at(&self, target: &str) -> Result<()> {
+        let bounds = self.bounds_of(target)?;
         self.move_to(bounds.x + bounds.width / 2, bounds.y + bounds.height / 2)
     }
 

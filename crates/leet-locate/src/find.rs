@@ -180,7 +180,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    pub(crate) fn with_id(&self, id: &str) -> impl Iterator<Item = Widget<'a>> {
+    fn with_id(&self, id: &str) -> impl Iterator<Item = Widget<'a>> {
         let ids = self.ids.get_or_init(|| {
             group(self.snapshot.unordered().filter_map(|w| Some((w.data().id.as_deref()?, w))))
         });

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use leet_model::{Handle, Patterns, Rect, Role, Snapshot, States, Widget, attribute};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::describe::{is_state_class, item_texts};
@@ -265,8 +265,8 @@ fn container_of(widget: Widget<'_>) -> Option<String> {
 pub(crate) struct Widgets<'a, 'p> {
     pub widgets: Vec<Widget<'a>>,
     pub printer: &'p Printer,
-    /// The one that has the wanted widget's path.
-    pub at_path: Option<Handle>,
+    /// Those that are where the wanted widget would be.
+    pub placed: FxHashSet<Handle>,
 }
 
 impl Candidates for Widgets<'_, '_> {
@@ -281,7 +281,7 @@ impl Candidates for Widgets<'_, '_> {
             name: data.given_name().or_else(|| runs(widget).next()).unwrap_or_default(),
             id: data.id.as_deref().unwrap_or_default(),
             bounds: data.bounds,
-            is_at_path: self.at_path == Some(data.handle),
+            is_placed: self.placed.contains(&data.handle),
             ..Glance::default()
         };
         for (key, value) in &data.attributes {
@@ -307,11 +307,11 @@ impl Candidates for Widgets<'_, '_> {
 }
 
 /// The widget that a fingerprint's path leads to today.
-pub(crate) fn follow_path<'a>(finder: &crate::Finder<'a>, path: &str) -> Option<Widget<'a>> {
+pub(crate) fn follow_path<'a>(snapshot: &'a Snapshot, path: &str) -> Option<Widget<'a>> {
     let mut steps = path.split('/');
     let start = match steps.next()?.strip_prefix('#') {
-        Some(id) => finder.with_id(id).next(),
-        None => finder.snapshot().windows().next_back(),
+        Some(id) => snapshot.unordered().find(|widget| widget.id.as_deref() == Some(id)),
+        None => snapshot.windows().next_back(),
     };
     steps.try_fold(start?, |outer, step| {
         let (wanted, number) = step.trim_end_matches(']').split_once('[').unwrap_or((step, "1"));

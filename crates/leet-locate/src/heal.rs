@@ -2,12 +2,14 @@
 
 use leet_model::{Quoted, Role, Target, TextPattern, Widget};
 
+use crate::find::runs;
 use crate::fingerprint::{Widgets, item_of};
 use crate::matcher::{self, Compared, Feature, Weights};
 use crate::refusal::is_data;
 use crate::words::plain;
 use crate::{Finder, Fingerprint, Known, Miss, Refusal, label, near};
 
+const SUBJECTS_FOLLOWED: usize = 8;
 const REFUSED_SHOWN: usize = 3;
 /// Candidates that score this much less than the best are not worth showing.
 const FAR_BEHIND: f32 = 5.0;
@@ -33,13 +35,27 @@ impl<'a> Finder<'a> {
     pub fn heal(&self, lost: Lost<'_>) -> Result<Healed<'a>, Vec<(Widget<'a>, Refusal)>> {
         let (recorded, weights) = (lost.known.widget, Weights::shipped());
         let is_tie = matches!(lost.miss, Miss::Several { depth: 0, .. });
-        let all = match lost.miss {
+        let mut all = match lost.miss {
             Miss::Several { depth: 0, matches } => self.among(
                 matches.iter().filter_map(|each| self.snapshot().get(*each)).collect(),
                 recorded,
             ),
             _ => self.stand_ins(recorded),
         };
+        // Among thousands of alike rows, the right one may be anywhere by now.
+        for subject in subjects(lost) {
+            let holds = |widget: &Widget<'a>| {
+                widget
+                    .runs
+                    .iter()
+                    .any(|run| run.1.len() >= subject.len() && run.1.trim() == subject)
+            };
+            let holders = self.snapshot().unordered().filter(holds).take(SUBJECTS_FOLLOWED);
+            let around = holders
+                .filter_map(|at| item_of(at).or_else(|| near::neighbourhoods(at).take(3).last()));
+            let inside = around.flat_map(|item| item.subtree().take(near::LARGEST_NEIGHBOURHOOD));
+            all.placed.extend(inside.map(|widget| widget.handle));
+        }
         let compared = matcher::compare(recorded, &all);
         let refusal =
             |each: &Compared| self.refusal(lost, all.widgets[each.index], &each.fingerprint);
@@ -88,9 +104,12 @@ impl<'a> Finder<'a> {
 
     /// Whether a widget is on the row, item or card that shows this text.
     fn belongs_with(&self, widget: Widget<'a>, text: &str) -> bool {
+        let is_whole = |holder: Widget<'a>| {
+            let texts = holder.lineage().map_while(|outer| outer.text_within(text.len()));
+            texts.into_iter().any(|whole| whole == text)
+        };
         let shows = |holder: &Widget<'a>| {
-            crate::find::runs(*holder).any(|run| run == text)
-                || holder.text_within(text.len()).is_some_and(|whole| whole == text)
+            runs(*holder).any(|run| run == text || text.starts_with(run) && is_whole(*holder))
         };
         if let Some(item) = item_of(widget) {
             return item.subtree().take(near::LARGEST_NEIGHBOURHOOD).any(|holder| shows(&holder));

@@ -4,10 +4,10 @@ use std::fmt::Write;
 use leet_model::{Handle, Snapshot, Widget};
 use rustc_hash::FxHashMap;
 
-use crate::matcher::{self, Weights};
+use crate::matcher::{self, Feature, Weights};
 use crate::{Finder, Fingerprint, Known, without_generated};
 
-/// More widgets than this that went at once are taken in their order, and not compared.
+/// More widgets than this that went at once were not replaced one by one, and are not compared.
 const MOST_COMPARED: usize = 24;
 
 /// Gives each widget a key that it keeps when it changes, is built anew or is on the next page too.
@@ -16,7 +16,7 @@ pub struct Identities {
     living: FxHashMap<Handle, Identity>,
     /// By description: how many keys were issued, and by number those that are free again.
     issued: FxHashMap<String, (usize, BTreeMap<usize, Identity>)>,
-    /// The nameless widgets that the last step took from this same page, by description and number.
+    /// The widgets that the last step took from this same page, by description and number.
     replaced: Vec<(String, usize)>,
     address: String,
 }
@@ -33,7 +33,7 @@ impl Identities {
         let address = snapshot.address().unwrap_or_default();
         self.replaced.clear();
         for (_, gone) in self.living.extract_if(|handle, _| snapshot.get(*handle).is_none()) {
-            if gone.fingerprint.name.is_empty() && self.address == address {
+            if self.address == address {
                 self.replaced.push((gone.description.clone(), gone.number));
             }
             self.issued.entry(gone.description.clone()).or_default().1.insert(gone.number, gone);
@@ -65,32 +65,30 @@ impl Identities {
         Identity { description, number, fingerprint }
     }
 
-    /// The widget, now gone, whose place this one takes: one described alike or, for a nameless
-    /// one, one that the matcher accepts.
+    /// The widget, now gone, whose place this one takes: one described alike, or else one
+    /// with another id or icon that the matcher accepts.
     fn forerunner(&self, description: &str, print: &Fingerprint) -> Option<(String, usize)> {
         let free = |description: &str| self.issued.get(description).map(|(_, free)| free);
-        let alike = free(description).filter(|free| !free.is_empty());
-        let gone: Vec<_> = match alike {
-            Some(free) if free.len() == 1 || free.len() > MOST_COMPARED => {
-                return Some((description.to_owned(), *free.keys().next()?));
-            }
-            Some(free) => free.values().collect(),
-            None if print.name.is_empty() && self.replaced.len() <= MOST_COMPARED => {
-                let replaced =
-                    self.replaced.iter().filter_map(|(other, number)| free(other)?.get(number));
-                let is_kin =
-                    |other: &Fingerprint| (other.role, &other.item) == (print.role, &print.item);
-                replaced.filter(|gone| is_kin(&gone.fingerprint)).collect()
-            }
-            None => return None,
+        if let Some(number) = free(description).and_then(|free| free.keys().next()) {
+            return Some((description.to_owned(), *number));
+        }
+        if self.replaced.len() > MOST_COMPARED {
+            return None;
+        }
+        let replaced = self.replaced.iter().filter_map(|(other, number)| free(other)?.get(number));
+        let is_kin = |other: &Fingerprint| {
+            (other.role, &other.name, &other.item) == (print.role, &print.name, &print.item)
         };
+        let gone: Vec<_> = replaced.filter(|gone| is_kin(&gone.fingerprint)).collect();
         let prints: Vec<_> = gone.iter().map(|gone| &gone.fingerprint).collect();
         let compared = matcher::compare(print, &prints);
         let choice = Weights::shipped().choose(&compared, &prints)?;
+        // The place alone would make one finding of two unlike icons.
         let is_accepted = Weights::shipped().accepts(&choice)
+            && choice.best.features[Feature::AllWords] > 0.0
             && Known::alone(print).refusal(&choice.best.fingerprint).is_none();
         let chosen = gone[choice.best.index];
-        (alike.is_some() || is_accepted).then(|| (chosen.description.clone(), chosen.number))
+        is_accepted.then(|| (chosen.description.clone(), chosen.number))
     }
 }
 

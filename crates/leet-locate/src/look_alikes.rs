@@ -46,8 +46,8 @@ impl<'a> Finder<'a> {
         widgets: Vec<Widget<'a>>,
         recorded: &Fingerprint,
     ) -> Widgets<'a, '_> {
-        let at_path = follow_path(self, &recorded.path).map(|widget| widget.handle);
-        Widgets { widgets, printer: &self.printer, at_path }
+        let at_path = follow_path(self.snapshot(), &recorded.path).map(|widget| widget.handle);
+        Widgets { widgets, printer: &self.printer, placed: at_path.into_iter().collect() }
     }
 
     /// Those most like a fingerprint, in reading order. `own` is its widget, if that is there.

@@ -234,8 +234,12 @@ function readNative(node, facts, page) {
   } else if (element instanceof HTMLSelectElement) {
     facts.patterns |= PATTERN.SELECTION;
     facts.value = [...element.selectedOptions].map((option) => option.label).join(", ");
-  } else if (element instanceof HTMLOptionElement) set(element.selected, STATE.SELECTED);
-  else if (element instanceof HTMLImageElement) {
+  } else if (element instanceof HTMLOptionElement) {
+    set(element.selected, STATE.SELECTED);
+    // Outside a list, the browser drops one that offers nothing.
+    if (element.disabled && !element.label && !element.closest("select"))
+      facts.states |= STATE.UNEXPOSED;
+  } else if (element instanceof HTMLImageElement) {
     set(element.complete && element.naturalWidth === 0 && element.currentSrc !== "", STATE.BROKEN);
   } else if (element instanceof HTMLButtonElement) {
     if (element.form) facts.attributes.type = element.type;

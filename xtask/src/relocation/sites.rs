@@ -144,7 +144,7 @@ impl Candidates for Page<'_> {
 
     fn glance(&self, index: usize) -> Glance<'_> {
         let print = &self.elements[index].1.fingerprint;
-        Glance { is_at_path: print.path == self.wanted.fingerprint.path, ..print.into() }
+        Glance { is_placed: print.path == self.wanted.fingerprint.path, ..print.into() }
     }
 
     fn fingerprint(&self, index: usize) -> Fingerprint {

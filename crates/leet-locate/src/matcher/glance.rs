@@ -19,15 +19,15 @@ pub struct Glance<'a> {
     pub link: &'a str,
     pub class: &'a str,
     pub bounds: Option<Rect>,
-    /// Whether it has the wanted widget's path.
-    pub is_at_path: bool,
+    /// Whether it is where the wanted widget would be: at its path, or with its data.
+    pub is_placed: bool,
 }
 
 impl<'a> From<&'a Fingerprint> for Glance<'a> {
     fn from(
         Fingerprint { tag, name, id, field, link, class, bounds, .. }: &'a Fingerprint,
     ) -> Self {
-        Self { tag, name, id, field, link, class, bounds: *bounds, is_at_path: false }
+        Self { tag, name, id, field, link, class, bounds: *bounds, is_placed: false }
     }
 }
 
@@ -59,7 +59,7 @@ pub fn shortlist(wanted: &Fingerprint, candidates: &impl Candidates) -> Vec<usiz
             HALF_AS_NEAR / (HALF_AS_NEAR + apart)
         });
         let marks = same(&wanted.id, glance.id) + same(&wanted.field, glance.field);
-        3.0 * (overlap(&name, glance.name) + marks + f32::from(u8::from(glance.is_at_path)))
+        3.0 * (overlap(&name, glance.name) + marks + f32::from(u8::from(glance.is_placed)))
             + 2.0 * overlap(&link, glance.link).powi(2)
             + 1.5 * nearness
             + overlap(&class, glance.class)

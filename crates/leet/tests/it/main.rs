@@ -5,6 +5,7 @@ mod commands;
 mod django;
 mod errors;
 mod examples;
+mod healing;
 mod mirror;
 mod probes;
 mod recording;

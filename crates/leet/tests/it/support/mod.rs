@@ -104,6 +104,11 @@ impl Bench {
         .unwrap()
     }
 
+    pub fn resume<'a>(&self, desktop: &'a Desktop, line: usize) -> Hand<'a> {
+        let leet = self.prepare(desktop.command(LEET));
+        Hand::record(desktop, leet, self.folder.path(), &format!("--from={line}"), SCRIPT).unwrap()
+    }
+
     /// The recorded lines after the first `open`.
     pub fn recorded(&self) -> Vec<String> {
         self.read(SCRIPT)

@@ -168,3 +168,16 @@ fn every_described_target_survives_printing_and_finds_its_own_widget() {
         }
     }
 }
+
+#[test]
+fn a_nameless_widget_keeps_its_identity_when_it_is_rebuilt_with_another_icon() {
+    let mut identities = Identities::default();
+    let mut key = |class: &str| {
+        identities.forget_removed(&Snapshot::default());
+        let snapshot = Snapshot::from_outline(&format!("button class={class} !INVOKE"));
+        identities.key(&Finder::new(&snapshot), snapshot.widgets().last().unwrap())
+    };
+    let first = key("player-play");
+    assert_eq!(key("player-pause"), first);
+    assert_ne!(key("bin"), first);
+}

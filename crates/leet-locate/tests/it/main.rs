@@ -1,0 +1,3 @@
+mod healing;
+mod maps;
+mod targets;
