@@ -6,11 +6,12 @@ pub mod bench;
 mod command;
 mod desktop;
 mod hand;
+pub mod healing;
 mod paths;
 mod release;
 pub mod relocation;
 pub mod trial;
 
-pub use app::Django;
+pub use app::{Django, Swagger};
 pub use desktop::Desktop;
 pub use hand::{Hand, wait_for};

@@ -1,5 +1,5 @@
 use clap::Parser;
-use xtask::{app, bench, relocation, trial};
+use xtask::{app, bench, healing, relocation, trial};
 
 /// Development commands for LEET.
 #[derive(Parser)]
@@ -9,8 +9,12 @@ enum Task {
     App(app::Options),
     /// Time one click step beside Playwright, bare and with axe-core
     Bench(bench::Options),
+    /// Measure healing on Django admin and Swagger UI: over an upgrade, and with each target changed
+    Healing(healing::Options),
     /// Measure the matcher on pairs of old and new pages, or fit its weights to them
     Relocation(relocation::Options),
+    #[command(hide = true)]
+    TimeLookup { run: std::path::PathBuf },
     /// Record a session on Django admin from real X input, and replay it many times
     Trial(trial::Options),
 }
@@ -19,7 +23,9 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::App(options) => app::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Healing(options) => healing::run(&options),
         Task::Relocation(options) => relocation::run(&options),
+        Task::TimeLookup { run } => bench::lookup::time(&run),
         Task::Trial(options) => trial::run(&options),
     }
 }

@@ -112,6 +112,14 @@ impl Effect {
         *self == Self::default()
     }
 
+    /// Whether it is more than any widget of the kind would do to itself.
+    pub fn is_telling(&self) -> bool {
+        let mut signs = self.shows.iter().chain(&self.hides);
+        !self.writes.is_empty()
+            || !self.address.is_empty()
+            || signs.any(|sign| !sign.contains(ITSELF))
+    }
+
     /// The texts that came, the widget's own included.
     pub fn shown_names(&self) -> impl Iterator<Item = &str> {
         self.shows.iter().map(|sign| sign.rsplit_once(" (").map_or(sign.as_str(), |(name, _)| name))

@@ -21,6 +21,10 @@ const NEIGHBOURS_A_SIDE: usize = 2;
 /// How many widgets on each side are searched for those texts.
 const NEIGHBOURHOOD: usize = 40;
 
+/// The patterns of widgets that take a value.
+pub(crate) const ENTERED: Patterns =
+    Patterns::VALUE.union(Patterns::TOGGLE).union(Patterns::RANGE_VALUE).union(Patterns::SELECTION);
+
 /// It holds no field's value. What a widget lacks is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -79,6 +83,16 @@ impl Fingerprint {
             *text = without_generated(text);
         }
         self
+    }
+
+    pub(crate) fn is_field(&self) -> bool {
+        self.patterns.intersects(ENTERED)
+    }
+
+    /// The name of the dialog or group around it, if that has one.
+    pub(crate) fn title_of_container(&self) -> &str {
+        let titled = ["alertdialog ", "dialog ", "form ", "group ", "radiogroup "];
+        titled.iter().find_map(|role| self.within.strip_prefix(role)).unwrap_or_default()
     }
 
     /// Only what tells this look-alike from the widget.

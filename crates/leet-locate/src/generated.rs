@@ -32,12 +32,17 @@ pub(crate) static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}|\b[12][0-9]{12}\b").expect("a valid pattern")
 });
 
+/// Such as `Button_root__zonxt`.
+static CSS_MODULE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[^_]_[^_]+__[\w-]{5}$").expect("a valid pattern"));
+
 /// Whether an id or class may be generated. In doubt it is: a script can do without any id, but
 /// breaks on one that changes.
 pub fn looks_generated(id: &str) -> bool {
     let is_plain = |c: char| c.is_alphabetic() || matches!(c, '-' | '_' | '.' | ' ');
     !id.starts_with(char::is_alphabetic)
         || !id.chars().all(is_plain)
+        || CSS_MODULE.is_match(id)
         || LIBRARY_PREFIXES.iter().any(|prefix| id.starts_with(prefix))
         || !words(id).iter().all(|word| is_pronounceable(word))
 }

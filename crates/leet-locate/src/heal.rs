@@ -4,7 +4,7 @@ use leet_model::{Quoted, Role, Target, TextPattern, Widget};
 
 use crate::find::runs;
 use crate::fingerprint::{Widgets, item_of};
-use crate::matcher::{self, Compared, Feature, Weights};
+use crate::matcher::{self, Candidates, Compared, Feature, Weights};
 use crate::refusal::is_data;
 use crate::words::plain;
 use crate::{Finder, Fingerprint, Known, Miss, Refusal, label, near};
@@ -22,6 +22,8 @@ pub struct Lost<'l> {
     pub known: Known<'l>,
     /// Whether the step states the target, so that only its role may differ.
     pub is_stated: bool,
+    /// Whether a wrong pick would come to light, by missing the step's recorded effect.
+    pub is_confirmable: bool,
 }
 
 pub struct Healed<'a> {
@@ -63,12 +65,22 @@ impl<'a> Finder<'a> {
         let choice = weights.choose(open.iter().copied(), &all);
         let is_like =
             choice.as_ref().is_some_and(|choice| choice.confidence() >= weights.threshold);
-        let accepted = choice.filter(|choice| match is_tie {
-            true => open.iter().all(|other| {
-                other.index == choice.best.index
-                    || lost.known.prefers(&choice.best.fingerprint, &other.fingerprint)
-            }),
-            false => weights.accepts(choice),
+        let accepted = choice.filter(|choice| {
+            let (best, known) = (choice.best, lost.known);
+            let others = || open.iter().filter(|other| !all.are_nested(best.index, other.index));
+            let has_the_name = |each: &Compared| known.shares_own_name(&each.fingerprint);
+            let is_named = has_the_name(best) && !others().any(|other| has_the_name(other));
+            let is_rival = |other: &Fingerprint| {
+                is_tie
+                    || !is_named
+                        && known.is_heir(other)
+                        && other.within == best.fingerprint.within
+                        && other.item == best.fingerprint.item
+            };
+            let mut rivals =
+                others().map(|other| &other.fingerprint).filter(|other| is_rival(other));
+            (is_tie || is_named || weights.accepts(choice))
+                && rivals.all(|rival| known.prefers(&best.fingerprint, rival))
         });
         if let Some(choice) = accepted {
             let reason = reason(recorded, choice.best, lost.miss);
@@ -87,7 +99,9 @@ impl<'a> Finder<'a> {
         let lacking = || {
             subjects(lost).into_iter().find(lacks).map(|data| Refusal::OtherData(data.to_owned()))
         };
-        lost.known.refusal(print).or_else(lacking)
+        let is_doubtful = || !lost.is_confirmable && !lost.known.vouches_for(print);
+        let doubt = || is_doubtful().then_some(Refusal::Unconfirmable);
+        lost.known.refusal(print).or_else(lacking).or_else(doubt)
     }
 
     fn keeps_stated(&self, target: &Target, widget: Widget<'a>) -> bool {
@@ -142,7 +156,10 @@ fn subjects<'l>(lost: Lost<'l>) -> Vec<&'l str> {
         subjects.push(item);
     }
     // A caption such as "Quantity" may be reworded, unless it is all that tells twins apart.
-    subjects.retain(|subject| is_data(subject) || lost.known.has_twin());
+    let is_caption = |text: &str| {
+        !is_data(text) && lost.known.widget.is_field() && !lost.known.widget.role.is_toggle()
+    };
+    subjects.retain(|subject| !is_caption(subject) || lost.known.has_twin());
     subjects
 }
 
@@ -164,6 +181,7 @@ fn reason(recorded: &Fingerprint, found: &Compared, miss: &Miss) -> String {
     let changes = [
         (now.name != recorded.name).then(|| match recorded.name.as_str() {
             "" => "has got a name".to_owned(),
+            name if plain(name) == plain(&now.name) => format!("respelt from {}", Quoted(name)),
             name => format!("renamed from {}", Quoted(name)),
         }),
         (now.role != recorded.role).then(|| format!("{} turned {}", recorded.role, now.role)),
@@ -173,10 +191,15 @@ fn reason(recorded: &Fingerprint, found: &Compared, miss: &Miss) -> String {
             Miss::Several { depth: 0, matches } => {
                 Some(format!("one of {} that match", matches.len()))
             }
-            Miss::Nothing { depth: 0 } => {
-                (now.within != recorded.within).then(|| "moved".to_owned())
-            }
-            _ => Some("its scope has changed".to_owned()),
+            Miss::Nothing { depth: 0 } => (now.within != recorded.within
+                && now.path != recorded.path)
+                .then(|| "moved".to_owned()),
+            _ => Some(match [recorded, now].map(Fingerprint::title_of_container) {
+                [was, is] if was != is && !was.is_empty() && !is.is_empty() => {
+                    format!("its scope {} is now {}", Quoted(was), Quoted(is))
+                }
+                _ => "its scope has changed".to_owned(),
+            }),
         },
     ];
     let changes: Vec<_> = changes.into_iter().flatten().collect();
@@ -184,7 +207,7 @@ fn reason(recorded: &Fingerprint, found: &Compared, miss: &Miss) -> String {
     let same =
         |mark: fn(&Fingerprint) -> &String| !mark(now).is_empty() && mark(now) == mark(recorded);
     let evidence = [
-        ("name", !now.name.is_empty() && plain(&now.name) == plain(&recorded.name)),
+        ("name", same(|print| &print.name)),
         ("meaning", has(Feature::SameMeaning)),
         ("id", same(|print| &print.id)),
         ("field name", same(|print| &print.field)),

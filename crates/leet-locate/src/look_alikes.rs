@@ -1,10 +1,10 @@
 //! Which widgets could stand in for a recorded one, and which of them to remember as others.
 
-use leet_model::{Patterns, Role, States, Widget};
+use leet_model::{Role, States, Widget};
 
 use crate::find::runs;
-use crate::fingerprint::{Widgets, follow_path};
-use crate::matcher::{self, Weights};
+use crate::fingerprint::{ENTERED, Widgets, follow_path};
+use crate::matcher::{self, Feature, Weights};
 use crate::{Finder, Fingerprint};
 
 const MOST_ALIKE: usize = 6;
@@ -15,8 +15,7 @@ const ADJACENT_A_SIDE: usize = 2;
 
 /// Whether a widget can do what the recorded one did, whatever their roles.
 fn can_stand_in(recorded: &Fingerprint, widget: Widget<'_>) -> bool {
-    let entered = Patterns::VALUE | Patterns::TOGGLE | Patterns::RANGE_VALUE | Patterns::SELECTION;
-    let (wanted, offered) = (recorded.patterns & entered, widget.patterns & entered);
+    let (wanted, offered) = (recorded.patterns & ENTERED, widget.patterns & ENTERED);
     let fits = match recorded.patterns.is_empty() {
         true => {
             widget.role == recorded.role && widget.role != Role::Generic
@@ -66,8 +65,11 @@ impl<'a> Finder<'a> {
                 names.iter().filter(|name| ***name == each.fingerprint.name).count()
                     <= MOST_NAMESAKES
             });
-        let mut widgets: Vec<_> =
-            varied.take(MOST_ALIKE).map(|each| all.widgets[each.index]).collect();
+        // A namesake counts wherever it is, since a name alone may heal a step.
+        let is_namesake = |each: &matcher::Compared| each.features[Feature::SameName] > 0.0;
+        let kept =
+            varied.enumerate().filter(|(rank, each)| *rank < MOST_ALIKE || is_namesake(each));
+        let mut widgets: Vec<_> = kept.map(|(_, each)| all.widgets[each.index]).collect();
         for (own, backwards) in own.into_iter().flat_map(|own| [(own, true), (own, false)]) {
             let around = self.printer.around(own, backwards);
             widgets

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use leet_model::Quoted;
 
-use crate::vocabulary::{Meaning, is_interface_word, takes_data};
+use crate::vocabulary::{Meaning, is_filler, is_interface_word, takes_data};
 use crate::words::{has_digit, plain, singular, words};
 use crate::{Fingerprint, without_generated};
 
@@ -17,6 +17,8 @@ pub enum Refusal {
     Opposite,
     /// The step states its name, id or scope.
     Stated,
+    /// Only its place and looks speak for it, and the step has no effect that could confirm it.
+    Unconfirmable,
     TooUnlike,
     /// Another fits nearly as well.
     Tie,
@@ -29,6 +31,9 @@ impl Display for Refusal {
             Self::OtherData(data) => write!(out, "is not about {}", Quoted(data)),
             Self::Opposite => out.write_str("says that it does something else"),
             Self::Stated => out.write_str("is not what the `expect` states"),
+            Self::Unconfirmable => {
+                out.write_str("has only its place in common with the recorded widget")
+            }
             Self::TooUnlike => out.write_str("is too unlike the recorded widget"),
             Self::Tie => out.write_str("fits no better than another"),
         }
@@ -89,7 +94,53 @@ impl<'a> Known<'a> {
             return Some(Refusal::OtherData(data));
         }
         let [was, is] = [self.widget, candidate].map(|print| Meaning::of(&print.name));
-        was.opposes(&is).then_some(Refusal::Opposite)
+        was.opposes(&is).then_some(Refusal::Opposite).or_else(|| self.other_container(candidate))
+    }
+
+    /// "OK" in the dialog "Delete project?" is not "OK" in "Delete account?".
+    fn other_container(&self, candidate: &Fingerprint) -> Option<Refusal> {
+        let [was, is] = [self.widget, candidate].map(|print| Fingerprint {
+            name: print.title_of_container().to_owned(),
+            ..Fingerprint::default()
+        });
+        let is_excused = self.widget.is_field() && self.shares_own_mark(candidate);
+        if was.name.is_empty() || is.name.is_empty() || is_excused {
+            return None;
+        }
+        let refusal = Known { typed: self.typed, ..Known::alone(&was) }.refusal(&is);
+        refusal.map(|_| Refusal::OtherData(was.name))
+    }
+
+    /// Whether words or the app's code tie the candidate to the widget, as opposed to place and looks.
+    pub(crate) fn vouches_for(&self, candidate: &Fingerprint) -> bool {
+        let was = self.widget;
+        let is_kin = |one: &str, other: &str| {
+            one.is_empty() || other.is_empty() || Meaning::of(one).touches(&Meaning::of(other))
+        };
+        let same = |mark: fn(&Fingerprint) -> &String| {
+            !mark(was).is_empty() && mark(was) == mark(candidate)
+        };
+        // What shows a value is named by it, and the step goes on to check that.
+        let is_called_alike = was.patterns.is_empty()
+            || is_kin(&was.name, &candidate.name)
+            || same(|print| &print.item)
+            || same(|print| &print.hint);
+        self.shares_own_mark(candidate)
+            || is_called_alike && is_kin(was.title_of_container(), candidate.title_of_container())
+    }
+
+    /// Whether the candidate has a name that, when this was recorded, only the widget had.
+    pub(crate) fn shares_own_name(&self, candidate: &Fingerprint) -> bool {
+        let name = &marks(self.widget)[NAME];
+        name.contains(char::is_alphabetic)
+            && *name == marks(candidate)[NAME]
+            && self.look_alikes.iter().all(|other| marks(other)[NAME] != *name)
+    }
+
+    /// Whether the candidate's name extends the widget's, as "Save draft" does "Save".
+    pub(crate) fn is_heir(&self, candidate: &Fingerprint) -> bool {
+        let [was, is] = [self.widget, candidate].map(|print| words(&print.name));
+        holds(&is, &was) && candidate.role == self.widget.role
     }
 
     /// Whether, in what tells the widget from one of its look-alikes, the candidate takes after that one.
@@ -165,13 +216,21 @@ impl<'a> Known<'a> {
         if is_title && !self.outlasts_its_item(candidate) && !self.keeps_title(candidate) {
             return Some(item.clone());
         }
-        let leads_there = !destination(self.widget).is_empty() && self.shares_own_mark(candidate);
+        // "Delete Bob" has become "Delete", in Bob's row.
+        let holds_title = is_title && holds(&was, &is);
+        let is_reworded = (self.widget.is_field() || !destination(self.widget).is_empty())
+            && self.shares_own_mark(candidate);
         let is_datum = |word: &&String| !is_interface_word(word) && word.chars().nth(1).is_some();
-        let mut lost = was.iter().filter(is_lost).filter(is_datum).filter(|_| !leads_there);
+        let mut lost =
+            was.iter().filter(is_lost).filter(is_datum).filter(|_| !is_reworded && !holds_title);
         // "Delete milk" has become "Delete eggs".
+        let is_operated = !self.widget.patterns.is_empty();
         let is_shared =
             |word: &String| self.look_alikes.iter().any(|other| words(&other.name).contains(word));
-        let is_frame = |word: &String| is.contains(word) && (takes_data(word) || is_shared(word));
+        let is_frame = |word: &String| {
+            is.contains(word)
+                && (takes_data(word) || is_shared(word) || is_operated && !is_filler(word))
+        };
         let is_refilled =
             was.iter().any(is_frame) && is.iter().filter(is_datum).any(|word| !was.contains(word));
         let has_verb = was.iter().any(|word| takes_data(word)) && name.contains(char::is_lowercase);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::words::{singular, words};
+use crate::words::{STEM, singular, words};
 
 /// A line of the vocabulary, and the heading under which it excludes the other lines, if any.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +80,26 @@ impl Meaning {
             let (ours, theirs) = (under(self, sense.heading), under(other, sense.heading));
             !theirs.is_empty() && !ours.iter().any(|line| theirs.contains(line))
         });
-        differs || self.negates(other) || other.negates(self)
+        differs
+            || self.negates(other)
+            || other.negates(self)
+            || self.is_sweeping() != other.is_sweeping()
+    }
+
+    /// Whether it destroys everything, as "Delete all" does and "Delete" does not.
+    fn is_sweeping(&self) -> bool {
+        let is_all =
+            |word: &String| matches!(word.as_str(), "all" | "everything" | "alle" | "tout");
+        self.words.iter().any(is_all) && self.senses.contains(&SENSES["delete"][0])
+    }
+
+    /// Whether the two have a sense or a telling word in common.
+    pub fn touches(&self, other: &Self) -> bool {
+        let stem = |word: &str| singular(word).chars().take(STEM).collect::<String>();
+        let mut telling = self.words.iter().filter(|word| !is_filler(word));
+        self.agrees_with(other)
+            || self.words.concat() == other.words.concat()
+            || telling.any(|word| other.words.iter().any(|theirs| stem(theirs) == stem(word)))
     }
 
     /// As "Unfollow" and "Don't follow" do "Follow".

@@ -1,5 +1,8 @@
 //! Splits names, classes and addresses into words that can be compared.
 
+/// Words that begin with this many letters alike are forms of one word.
+pub(crate) const STEM: usize = 6;
+
 /// The words of a text, in small letters. A word also ends where a capital follows a small letter.
 /// In scripts written without spaces, each character is a word.
 pub(crate) fn words(text: &str) -> Vec<String> {

@@ -57,7 +57,13 @@ pub fn time(run: &Path) -> Result<()> {
         renamed.for_each(|print| print.name += " now");
         let target = &Target::named(Role::Button, &entry.widget.name);
         let known = Known { widget: &entry.widget, look_alikes: &entry.look_alikes, typed: &[] };
-        let lost = Lost { target, miss: &Miss::Nothing { depth: 0 }, known, is_stated: false };
+        let lost = Lost {
+            target,
+            miss: &Miss::Nothing { depth: 0 },
+            known,
+            is_stated: false,
+            is_confirmable: true,
+        };
         let start = Instant::now();
         let found = Finder::new(&snapshot).heal(lost).map(|healed| healed.widget);
         times.push(start.elapsed().as_secs_f64() * 1000.0);

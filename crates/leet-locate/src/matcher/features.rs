@@ -9,10 +9,7 @@ use strum::{EnumCount, EnumIter, IntoEnumIterator, IntoStaticStr};
 
 use crate::Fingerprint;
 use crate::vocabulary::Meaning;
-use crate::words::{has_digit, plain, singular, words};
-
-/// Words that begin with this many letters alike are forms of one word.
-const STEM: usize = 6;
+use crate::words::{STEM, has_digit, plain, singular, words};
 
 /// Words, classes and pages count for less the more candidates have them.
 #[derive(Clone, Copy, Debug, PartialEq, EnumCount, EnumIter, IntoStaticStr)]

@@ -1,5 +1,5 @@
 use leet_locate::{Finder, Known, Lost, MapEntry};
-use leet_model::Snapshot;
+use leet_model::{Role, Snapshot};
 use leet_script::parse_target;
 
 /// What a target, mapped on the old outline, heals to on the new; or why the closest is refused.
@@ -18,7 +18,8 @@ fn heal(target: &str, old: &str, new: &str) -> Result<String, String> {
     let typed = &["milk".to_owned()];
     let known = Known { widget: &entry.widget, look_alikes: &entry.look_alikes, typed };
     let miss = &now.one(&target).unwrap_err();
-    match now.heal(Lost { target: &target, miss, known, is_stated: false }) {
+    let is_confirmable = target.role != Role::Textbox;
+    match now.heal(Lost { target: &target, miss, known, is_stated: false, is_confirmable }) {
         Ok(healed) => Ok(now.describe(healed.widget).to_string()),
         Err(refused) => Err(refused.first().map(|(_, why)| why.to_string()).unwrap_or_default()),
     }
@@ -60,9 +61,16 @@ fn a_name_never_heals_to_other_data() {
 
 #[test]
 fn a_name_never_heals_to_its_opposite() {
-    for (old, new) in
-        [("Save", "Delete"), ("Follow", "Unfollow"), ("Log in", "Log out"), ("Save", "Don't save")]
-    {
+    for (old, new) in [
+        ("Save", "Delete"),
+        ("Follow", "Unfollow"),
+        ("Log in", "Log out"),
+        ("Save", "Don't save"),
+        ("Make private", "Make public"),
+        ("Delete project", "Delete account"),
+        ("Delete", "Delete all"),
+        ("Check in", "Check out"),
+    ] {
         assert_eq!(rename(old, new), Err("says that it does something else".to_owned()));
     }
 }
@@ -138,4 +146,36 @@ fn the_right_row_is_found_wherever_it_has_gone_among_many() {
     let (old, new) = (table("Delete", &mut (0..500)), table("Remove", &mut (0..500).rev()));
     let healed = heal("button \"Delete\" in row \"Order 3\"", &old, &new);
     assert_eq!(healed.unwrap(), "button \"Remove\" in row \"Order 3\"");
+}
+
+#[test]
+fn a_field_needs_more_than_its_place_since_typing_confirms_nothing() {
+    let form = |field| format!("heading 'Contact'\ntextbox {field} @0,40,200,24");
+    let from_city = |new| heal("textbox \"City\"", &form("\"City\" field=city"), &form(new));
+    assert_eq!(from_city("\"Town\" field=city").unwrap(), "textbox \"Town\"");
+    assert_eq!(from_city("\"Your city\"").unwrap(), "textbox \"Your city\"");
+    assert!(from_city("\"Fax\"").unwrap_err().starts_with("has only its place"));
+}
+
+#[test]
+fn a_step_stays_with_what_its_dialog_is_about() {
+    let dialog = |title| format!("dialog \"{title}\"\n button \"OK\"");
+    let target = "button \"OK\" in dialog \"Delete project?\"";
+    let retitled = |title| heal(target, &dialog("Delete project?"), &dialog(title));
+    assert!(retitled("Remove this project?").is_ok());
+    assert_eq!(retitled("Delete account?").unwrap_err(), "is not about \"Delete project?\"");
+}
+
+#[test]
+fn a_widget_that_has_become_two_is_neither() {
+    let new = "button \"Save as PDF\" @0,0,80,24\nbutton \"Save as text\" @90,0,80,24";
+    assert!(heal("button \"Save\"", "button \"Save\" @0,0,80,24", new).is_err());
+}
+
+#[test]
+fn a_row_may_take_over_the_data_in_a_name() {
+    let row = |title, name| format!("row\n cell '{title}'\n button \"{name}\"");
+    let old = row("Bob", "Delete Bob");
+    assert!(heal("button \"Delete Bob\"", &old, &row("Bob", "Delete")).is_ok());
+    assert!(heal("button \"Delete Bob\"", &old, &row("Carol", "Delete")).is_err());
 }

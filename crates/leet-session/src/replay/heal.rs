@@ -54,7 +54,13 @@ impl<'s> Replay<'s, '_> {
         let (snapshot, target) = (self.session.oracle.snapshot.clone(), self.redacted(target));
         let finder = Finder::new(&snapshot);
         let is_stated = matches!(step, Step::Expect(Expectation::Present(_)));
-        let lost = Lost { target: &target, miss: &miss, known: guide.known(entry), is_stated };
+        let lost = Lost {
+            target: &target,
+            miss: &miss,
+            known: guide.known(entry),
+            is_stated,
+            is_confirmable: entry.effect.is_telling(),
+        };
         let healed = match finder.heal(lost) {
             Ok(healed) => healed,
             Err(refused) => return Ok(Err(refusing(setback, &snapshot, &refused))),
@@ -94,9 +100,15 @@ impl<'s> Replay<'s, '_> {
         let (Some(guide), Some(entry)) = (self.guide, self.entry()) else { return Ok(()) };
         let finder = Finder::new(&self.session.oracle.snapshot);
         let miss = &Miss::Nothing { depth: 0 };
-        let Ok(healed) =
-            finder.heal(Lost { target, miss, known: guide.known(entry), is_stated: false })
-        else {
+        // In doubt, the absence is not proved.
+        let lost = Lost {
+            target,
+            miss,
+            known: guide.known(entry),
+            is_stated: false,
+            is_confirmable: true,
+        };
+        let Ok(healed) = finder.heal(lost) else {
             return Ok(());
         };
         // Where it was expected to leave its scope, being elsewhere is what was asked.
@@ -125,7 +137,7 @@ impl<'s> Replay<'s, '_> {
     pub(super) fn confirm_effect(&self, now: &Effect) -> Result<(), Setback> {
         let (Some(heal), Some(entry)) = (&self.heal, self.entry()) else { return Ok(()) };
         let Some(shortfall) = entry.effect.shortfall(now) else { return Ok(()) };
-        let (heal, cause) = (heal.clone(), format!("{shortfall}, as the recorded step did"));
+        let (heal, cause) = (heal.clone(), format!("{shortfall}, which the recorded step did"));
         let cause = if shortfall.starts_with("it did not") { cause } else { shortfall };
         Err(Setback::new(Hope::Timeout, move |replay| {
             disproved(replay.plan, replay.line, &heal, &cause)

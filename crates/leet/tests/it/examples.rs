@@ -152,6 +152,16 @@ fn e4_with_an_undo_the_app_is_started_no_more_often_for_a_longer_session() {
 }
 
 #[test]
+fn a_session_made_on_a_prototype_fails_the_half_built_app_and_passes_the_finished_one() {
+    let (bench, script) = (Bench::new(), example("test-driven/booking.leet"));
+    let rules = ["--rules", &example("test-driven/rules.ts")];
+    let on = |version| run_example(&bench, &format!("test-driven/{version}"), &script, &rules);
+    assert!(!on("prototype").exits(0).outcomes().contains(&"healed"));
+    assert_eq!(on("half-built").exits(1).found("/rule")[0].0, "room-is-big-enough");
+    assert!(on("finished").exits(0).outcomes().contains(&"healed"));
+}
+
+#[test]
 fn e5_back_then_forward_passes_a_sound_site_and_fails_one_that_breaks_history() {
     let (bench, script) = (Bench::new(), example("e5-history/nine-pages.leet"));
     let ran = run_example(&bench, "e5-history", &script, &["--select", "back-forward"]);
