@@ -17,7 +17,8 @@ function reword(element, name) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   const texts = [];
   while (walker.nextNode()) {
-    if (walker.currentNode.nodeValue?.trim()) texts.push(walker.currentNode);
+    const text = walker.currentNode;
+    if (text.nodeValue?.trim() && !text.parentElement?.closest("select")) texts.push(text);
   }
   const picture = element.querySelector("img");
   if (texts.length > 0) texts.forEach((text, index) => (text.nodeValue = index === 0 ? name : ""));

@@ -26,6 +26,9 @@ impl<'a> Finder<'a> {
     }
 
     fn choose(&self, widget: Widget<'a>) -> Target {
+        if widget.is(States::WITHDRAWN) {
+            return self.hidden(widget);
+        }
         let forms = forms(widget);
         let names_it = |target: &Target| self.all(target).is_ok_and(|all| *all == [widget]);
         // A button that is unique only because its list has one row today must keep its row.
@@ -64,6 +67,14 @@ impl<'a> Finder<'a> {
             .unwrap_or_else(|| self.by_position(widget, readable.first(), item.clone()))
     }
 
+    fn hidden(&self, widget: Widget<'a>) -> Target {
+        let name = widget.given_name().map(TextPattern::whole);
+        let target = Target { is_hidden: true, name, ..Target::role(widget.role) };
+        let matches = self.ranked(&target).unwrap_or_default();
+        let position = self.position_in(&matches, widget).filter(|_| matches.len() > 1);
+        Target { position: position.map(|index| index + 1), ..target }
+    }
+
     /// The row or list item that a widget belongs to, unless its own name already tells.
     fn item_of(&self, widget: Widget<'a>) -> Option<Target> {
         let is_item = |outer: &Widget<'_>| outer.role.is_item() && outer.role != Role::Group;
@@ -92,7 +103,9 @@ impl<'a> Finder<'a> {
         let is_scope = |outer: &Widget<'_>| match outer.role {
             Alert | AlertDialog | Banner | Complementary | ContentInfo | Dialog | Main | Menu
             | Navigation | Search | TabPanel | Toolbar => true,
-            Cell | GridCell | Document | RowHeader | Window => false,
+            Cell | GridCell | Document | RowHeader => false,
+            // A title changes with the document, so it is used only where it tells something.
+            Window => outer.snapshot().windows().nth(1).is_some(),
             role => {
                 role.is_item()
                     || outer.given_name().is_some() && !outer.is_control()

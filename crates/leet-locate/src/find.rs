@@ -120,7 +120,7 @@ impl<'a> Finder<'a> {
         let scope = target.scope.as_ref().map(|scope| self.one(scope)).transpose();
         let scope = scope.map_err(Miss::deeper)?;
         let fits = |widget: &Widget<'a>| {
-            is_rendered(widget)
+            widget.is(if target.is_hidden { States::WITHDRAWN } else { States::RENDERED })
                 && Some(*widget) != scope
                 && target.id.as_ref().is_none_or(|id| widget.id.as_ref() == Some(id))
                 && target.attribute.as_ref().is_none_or(|(key, value)| has(*widget, key, value))
@@ -155,7 +155,7 @@ impl<'a> Finder<'a> {
             return self.showing(name, scope, false);
         }
         let mut matches = match (name, scope) {
-            (TextPattern::Whole(text), None) if !role.is_item() => self.labelled(role, text),
+            (TextPattern::Whole(text), None) if !role.is_item() && !target.is_hidden => self.labelled(role, text),
             _ => {
                 let mut matches = self.with_role(role, scope);
                 matches.retain(|widget| match role.is_item() {

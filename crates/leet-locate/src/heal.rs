@@ -94,6 +94,9 @@ impl<'a> Finder<'a> {
         if lost.is_stated && !self.keeps_stated(lost.target, widget) {
             return Some(Refusal::Stated);
         }
+        if lost.target.position.is_some() && lost.known.may_be_twin(print) {
+            return Some(Refusal::KnownAsAnother);
+        }
         let is_excused = || lost.known.outlasts_its_item(print);
         let lacks = |data: &&str| !self.belongs_with(widget, data) && !is_excused();
         let lacking = || {

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use leet_model::Quoted;
+use leet_model::{Quoted, Role};
 
-use crate::vocabulary::{Meaning, is_filler, is_interface_word, takes_data};
+use crate::vocabulary::{Meaning, is_filler, is_interface_word, is_verb, takes_data};
 use crate::words::{has_digit, plain, singular, words};
 use crate::{Fingerprint, without_generated};
 
@@ -87,7 +87,7 @@ impl<'a> Known<'a> {
     }
 
     pub fn refusal(&self, candidate: &Fingerprint) -> Option<Refusal> {
-        if self.is_another(candidate) {
+        if self.is_another(candidate) || self.is_container(candidate) {
             return Some(Refusal::KnownAsAnother);
         }
         if let Some(data) = self.lost_data(candidate) {
@@ -95,6 +95,18 @@ impl<'a> Known<'a> {
         }
         let [was, is] = [self.widget, candidate].map(|print| Meaning::of(&print.name));
         was.opposes(&is).then_some(Refusal::Opposite).or_else(|| self.other_container(candidate))
+    }
+
+    /// What held the widget is left in its place once it is gone, and may listen for clicks too.
+    fn is_container(&self, candidate: &Fingerprint) -> bool {
+        let starts = [candidate.path.clone(), format!("#{}", candidate.id)];
+        let held_it = starts.iter().any(|start| self.widget.path.starts_with(&format!("{start}/")));
+        held_it && candidate.role == Role::Generic && plain(&candidate.name) != plain(&self.widget.name)
+    }
+
+    /// Whether nothing but its place tells the candidate from a look-alike.
+    pub(crate) fn may_be_twin(&self, candidate: &Fingerprint) -> bool {
+        self.look_alikes.iter().any(|other| marks(other)[..BESIDE] == marks(candidate)[..BESIDE])
     }
 
     /// "OK" in the dialog "Delete project?" is not "OK" in "Delete account?".
@@ -212,7 +224,9 @@ impl<'a> Known<'a> {
         if let Some(typed) = self.typed.iter().find(is_gone) {
             return Some(typed.clone());
         }
-        let is_title = holds(&was, &title) && is_data(item);
+        // A command that has a list item to itself, as in a row of links, is no record.
+        let is_command = was == title && was.first().is_some_and(|word| is_verb(word));
+        let is_title = holds(&was, &title) && is_data(item) && !is_command;
         if is_title && !self.outlasts_its_item(candidate) && !self.keeps_title(candidate) {
             return Some(item.clone());
         }

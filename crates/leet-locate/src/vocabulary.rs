@@ -39,6 +39,10 @@ pub(crate) fn is_filler(word: &str) -> bool {
     SENSES.contains_key(word) && !takes_data(word)
 }
 
+pub(crate) fn is_verb(word: &str) -> bool {
+    SENSES.get(word).is_some_and(|senses| senses.iter().any(|sense| sense.heading == "command"))
+}
+
 /// Whether data may follow it, as after "Delete" or "Invoice".
 pub(crate) fn takes_data(word: &str) -> bool {
     SENSES.get(word).is_some_and(|senses| senses.iter().any(|sense| sense.line != *FILLERS))

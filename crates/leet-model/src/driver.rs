@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::{Chord, Delta, Event, Handle, Input, Snapshot, Write};
+use crate::{AppId, Chord, Delta, Event, Handle, Input, Snapshot, Write};
 
 /// The only code that knows a platform. Dropping a driver ends its app and removes what it made.
 ///
@@ -28,8 +28,14 @@ pub trait Driver {
         Ok(())
     }
 
-    /// Ends a replay that leads up to a recording. From now on a hand's input joins the stream.
-    fn hand_over(&mut self);
+    /// A capability: looks for a text in the rows that a huge table has not brought into the tree, and
+    /// brings in the first that shows it. Returns false if the time ran out first.
+    fn seek(&mut self, _text: &str, _longest: Duration) -> Result<bool, DriverError> {
+        Ok(true)
+    }
+
+    /// From now on a hand's input joins the stream.
+    fn hand_over(&mut self) -> Result<(), DriverError>;
 
     /// A capability: checking the mirror against the platform.
     fn audit(&mut self) -> Option<&mut dyn Audit> {
@@ -58,6 +64,10 @@ pub enum Observation {
 /// An action whose widget has been found.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
+    /// For a driver of several apps: makes this the one that the tree shows and that input goes to.
+    Switch(AppId),
+    /// Brings the app to the front, and starts a desktop app that is yet to start.
+    Raise,
     Open(String),
     Back,
     Forward,
@@ -66,8 +76,15 @@ pub enum Command {
         widget: Handle,
         count: u8,
     },
+    RightClick(Handle),
     Hover(Handle),
     Invoke(Handle),
+    /// Opens a branch that is closed, or closes one that is open.
+    Unfold(Handle),
+    Set { widget: Handle, number: f64 },
+    Move { window: Handle, x: i32, y: i32 },
+    Resize { window: Handle, width: i32, height: i32 },
+    Close(Handle),
     /// Replaces the field's content.
     Type {
         widget: Handle,
@@ -85,11 +102,17 @@ impl Command {
     pub fn widget(&self) -> Option<Handle> {
         match self {
             Self::Click { widget, .. }
+            | Self::RightClick(widget)
             | Self::Hover(widget)
+            | Self::Unfold(widget)
+            | Self::Set { widget, .. }
+            | Self::Move { window: widget, .. }
+            | Self::Resize { window: widget, .. }
+            | Self::Close(widget)
             | Self::Invoke(widget)
             | Self::Type { widget, .. }
             | Self::Choose { widget, .. } => Some(*widget),
-            Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+            Self::Switch(_) | Self::Raise | Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
         }
     }
 }
@@ -104,7 +127,12 @@ pub enum Obstacle {
     OutOfView,
     /// The field cannot hold the text, as a date field cannot hold a word.
     UnfitText,
+    OutOfRange { least: f64, most: f64 },
     NoHistory,
+    /// The app has no window that takes keys.
+    NoWindow,
+    /// The platform has no way to do this to this widget, or to this kind of app.
+    Impossible,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -133,7 +161,10 @@ pub struct Viewport {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Environment {
+    /// A browser's room for the page.
     pub viewport: Viewport,
+    /// The size of a desktop.
+    pub screen: Viewport,
     pub locale: String,
     pub time_zone: String,
 }
@@ -142,6 +173,7 @@ impl Default for Environment {
     fn default() -> Self {
         Self {
             viewport: Viewport { width: 1280, height: 800 },
+            screen: Viewport { width: 1280, height: 1024 },
             locale: "en-US".to_owned(),
             time_zone: "UTC".to_owned(),
         }
@@ -161,6 +193,8 @@ pub enum DriverError {
     UnexpectedDialog(String),
     #[error("{0} was stopped before it left")]
     WriteStopped(String),
+    #[error("this system cannot start a desktop app without a network, so its writes cannot be stopped")]
+    Unguarded,
     #[error("cannot reach {address}: {cause}")]
     Unreachable { address: String, cause: String },
     /// A setting of the script that the platform refuses.

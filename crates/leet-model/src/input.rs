@@ -1,4 +1,4 @@
-use crate::{Chord, Handle};
+use crate::{AppId, Chord, Handle, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
 pub struct Point {
@@ -23,6 +23,17 @@ pub enum Input {
     DoubleClick {
         answered: bool,
     },
+    RightClick(Handle),
+    /// A press on the arrow that opens or closes this branch.
+    Unfold(Handle),
+    /// A person gave a slider or spin button this value.
+    Set { widget: Handle, number: f64 },
+    /// A person moved or resized a window on the screen.
+    Place { window: Handle, from: Rect, to: Rect },
+    /// A person closed a window by its frame.
+    Close(Handle),
+    /// The input that follows goes to another of the session's apps.
+    Switch(AppId),
     KeyDown {
         chord: Chord,
         focus: Option<Handle>,

@@ -15,12 +15,15 @@ pub enum Step {
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr, strum::VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Action {
+    /// Goes on in the app of this name.
+    Switch(Value),
     Open(Value),
     Back,
     Forward,
     Reload,
     Click(Target),
     DoubleClick(Target),
+    RightClick(Target),
     Hover(Target),
     /// Operates a widget as an assistive tool does, with no pointer, so it need not be in view.
     Invoke(Target),
@@ -28,6 +31,15 @@ pub enum Action {
     Select(Target, Vec<Value>),
     Check(Target),
     Uncheck(Target),
+    Expand(Target),
+    Collapse(Target),
+    /// Gives a slider or spin button a number.
+    Set(Target, Value),
+    /// To a place on the screen, written `X,Y`.
+    Move(Target, Value),
+    /// To a size, written `WIDTHxHEIGHT`.
+    Resize(Target, Value),
+    Close(Target),
     Press(Chord),
 }
 
@@ -127,8 +139,15 @@ impl Action {
             | Self::Type(target, _)
             | Self::Select(target, _)
             | Self::Check(target)
-            | Self::Uncheck(target) => Some(target),
-            Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+            | Self::Uncheck(target)
+            | Self::RightClick(target)
+            | Self::Expand(target)
+            | Self::Collapse(target)
+            | Self::Set(target, _)
+            | Self::Move(target, _)
+            | Self::Resize(target, _)
+            | Self::Close(target) => Some(target),
+            Self::Switch(_) | Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
         }
     }
 
@@ -141,14 +160,21 @@ impl Action {
             | Self::Type(target, _)
             | Self::Select(target, _)
             | Self::Check(target)
-            | Self::Uncheck(target) => Some(target),
-            Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+            | Self::Uncheck(target)
+            | Self::RightClick(target)
+            | Self::Expand(target)
+            | Self::Collapse(target)
+            | Self::Set(target, _)
+            | Self::Move(target, _)
+            | Self::Resize(target, _)
+            | Self::Close(target) => Some(target),
+            Self::Switch(_) | Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
         }
     }
 
     pub fn values(&self) -> &[Value] {
         match self {
-            Self::Open(value) | Self::Type(_, value) => std::slice::from_ref(value),
+            Self::Switch(value) | Self::Open(value) | Self::Type(_, value) | Self::Set(_, value) | Self::Move(_, value) | Self::Resize(_, value) => std::slice::from_ref(value),
             Self::Select(_, values) => values,
             _ => &[],
         }

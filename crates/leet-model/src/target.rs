@@ -9,6 +9,8 @@ use crate::{Quoted, Role, collapse};
 pub struct Target {
     /// Which of several matches, from 1, in reading order.
     pub position: Option<usize>,
+    /// Whether it names a withdrawn widget, and not a rendered one.
+    pub is_hidden: bool,
     pub role: Role,
     pub name: Option<TextPattern>,
     pub id: Option<String>,
@@ -64,7 +66,7 @@ impl Display for Target {
             };
             write!(out, "{position}{suffix} ")?;
         }
-        write!(out, "{}", self.role)?;
+        write!(out, "{}{}", if self.is_hidden { "hidden " } else { "" }, self.role)?;
         if let Some(name) = &self.name {
             write!(out, " {name}")?;
         }

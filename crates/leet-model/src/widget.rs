@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use crate::Role;
+use crate::{Rect, Role};
 
 /// Which of a session's apps something belongs to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,6 +79,10 @@ bitflags! {
         const COVERED = 1 << 23;
         /// Its text is cut off with no mark. Only with `Needs::CLIPPING`.
         const CLIPPED = 1 << 24;
+        /// Not rendered, though no closed menu, list or tab accounts for that, and assistive tools can still operate it.
+        const WITHDRAWN = 1 << 25;
+        /// A table with more rows than the tree has of it.
+        const PARTIAL = 1 << 26;
     }
 }
 
@@ -98,6 +102,23 @@ bitflags! {
         const WINDOW = 1 << 7;
     }
 }
+
+impl Patterns {
+    /// What every control of a role can do.
+    pub fn of_control(role: Role) -> Self {
+        match role {
+            Role::Slider => Self::RANGE_VALUE,
+            Role::Option | Role::Tab | Role::TreeItem => Self::SELECTION_ITEM,
+            role if role.is_toggle() => Self::TOGGLE,
+            role if role.is_field() => Self::VALUE,
+            _ => Self::INVOKE,
+        }
+    }
+}
+
+/// A field whose name or id matches this, in any letter case, holds a secret.
+pub const SECRET_NAME: &str = "pass(wor[dt]|wd|phrase|code)|(api|access|secret|private).?key|(client|api|app).?secret\
+    |(access|api|auth|bearer).?token|card.?n(um|o\\b)|cc.?num|(^|[^a-z])(pwd|pin|secret|token|cv[cv]2?|t?otp)([^a-z]|$)";
 
 /// Keys of [`WidgetData::attributes`] that portable code reads. A driver may add others.
 pub mod attribute {
@@ -119,34 +140,6 @@ pub mod attribute {
     /// Of a nameless control: the tooltip of something in it.
     pub const TOOLTIP: &str = "tooltip";
     pub const TYPE: &str = "type";
-}
-
-/// A box in its window's content, in whole pixels. Scrolling the window does not change it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "[i32; 4]", into = "[i32; 4]")]
-pub struct Rect {
-    pub x: i32,
-    pub y: i32,
-    pub width: i32,
-    pub height: i32,
-}
-
-impl Rect {
-    pub fn is_empty(self) -> bool {
-        self.width <= 0 || self.height <= 0
-    }
-}
-
-impl From<[i32; 4]> for Rect {
-    fn from([x, y, width, height]: [i32; 4]) -> Self {
-        Self { x, y, width, height }
-    }
-}
-
-impl From<Rect> for [i32; 4] {
-    fn from(rect: Rect) -> Self {
-        [rect.x, rect.y, rect.width, rect.height]
-    }
 }
 
 /// Text that a widget shows itself, and how many of its children come before it.

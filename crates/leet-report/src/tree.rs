@@ -26,12 +26,17 @@ const SHOWN_STATES: [(States, &str); 13] = [
 /// The rendered widgets that mean something to a person, each as the target that names it.
 pub fn tree(snapshot: &Snapshot, mut out: impl Write) -> io::Result<()> {
     let finder = Finder::new(snapshot);
-    writeln!(out, "address {}", Quoted(snapshot.address().unwrap_or_default()))?;
+    if let Some(address) = snapshot.address() {
+        writeln!(out, "address {}", Quoted(address))?;
+    }
     writeln!(out, "title {}\n", Quoted(snapshot.title().unwrap_or_default()))?;
     let mut pending: Vec<_> = snapshot
         .windows()
         .rev()
-        .flat_map(|window| window.children().rev())
+        .flat_map(|window| match window.role {
+            Role::Document => window.children().rev().collect(),
+            _ => vec![window],
+        })
         .map(|top| (top, 0, false))
         .collect();
     while let Some((widget, depth, in_control)) = pending.pop() {

@@ -7,4 +7,4 @@ mod tokens;
 
 pub use parse::{MAX_SCOPE_DEPTH, parse, parse_target};
 pub use print::{print_item, print_step};
-pub use syntax::{App, Item, Line, Script, Span, SyntaxError};
+pub use syntax::{App, AppKind, Item, Line, Script, Span, SyntaxError};

@@ -7,15 +7,15 @@ use leet_model::{
 use strum::{IntoEnumIterator, VariantNames};
 
 use crate::tokens::{self, Mistake, Token};
-use crate::{App, Item, Line, Script, Span, SyntaxError};
+use crate::{App, AppKind, Item, Line, Script, Span, SyntaxError};
 
 /// How many times a target may say `in`.
 pub const MAX_SCOPE_DEPTH: usize = 16;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=10_000;
 
 const ACTIONS: &[&str] = Action::VARIANTS;
-const OTHER_KEYWORDS: [&str; 7] =
-    ["app", "viewport", "locale", "timezone", "maybe", "expect", "note"];
+const OTHER_KEYWORDS: [&str; 10] =
+    ["app", "viewport", "screen", "locale", "timezone", "env", "home", "maybe", "expect", "note"];
 
 /// Reads a script, or gives the first mistake of every line that has one.
 pub fn parse(source: &str) -> Result<Script, Vec<SyntaxError>> {
@@ -87,13 +87,21 @@ fn parse_line(number: usize, text: &str, ending: &'static str) -> Result<Line, M
 /// Settings hold for the whole session, so each stands once, before the steps.
 fn check_order(line: Line, seen: &mut Vec<(Item, usize)>) -> Result<Line, Mistake> {
     let Some(item) = &line.item else { return Ok(line) };
-    let like = |other: &Item| discriminant(other) == discriminant(item);
+    let like = |other: &Item| match (other, item) {
+        (Item::App(one), Item::App(other)) => one.name() == other.name() || [one.kind, other.kind] == [AppKind::Web; 2],
+        (Item::Env(one, _), Item::Env(other, _)) => one == other,
+        _ => discriminant(other) == discriminant(item),
+    };
     match seen.iter().find(|(other, _)| like(other) || matches!(other, Item::Step(_))) {
         None => seen.push((item.clone(), line.number)),
         Some(_) if matches!(item, Item::Step(_)) => {}
         Some((Item::Step(_), first)) => {
             let help = format!("move it above line {first}");
             return Err(Mistake::new(line.span, "this setting comes after a step", help));
+        }
+        Some((Item::App(_), first)) => {
+            let help = r#"a script has one web app at most, and each app needs a name of its own: add as "NAME""#;
+            return Err(Mistake::new(line.span, format!("this app was already set on line {first}"), help));
         }
         Some((_, first)) => {
             let message = format!("this was already set on line {first}");
@@ -180,13 +188,20 @@ impl<'a> Parser<'a> {
 
     fn item(&mut self) -> Result<Item, Mistake> {
         Ok(if self.eat("app") {
-            let example = r#"app web "http://127.0.0.1:8000""#;
-            if !self.eat("web") {
-                return Err(self.expected("`web`, the only kind of app that LEET drives", example));
-            }
-            Item::App(App::Web(self.text("the app's address", example)?))
+            Item::App(self.app()?)
         } else if self.eat("viewport") {
-            Item::Viewport(self.viewport()?)
+            Item::Viewport(self.size("viewport 1280x800")?)
+        } else if self.eat("screen") {
+            Item::Screen(self.size("screen 1920x1080")?)
+        } else if self.eat("home") {
+            Item::Home(self.text("a folder", r#"home "fixtures/home""#)?)
+        } else if self.eat("env") {
+            let example = r#"env "SHOP_MODE" "test""#;
+            let name = self.text("the variable's name", example)?;
+            if name.is_empty() || name.contains(['=', '\0']) {
+                return Err(Mistake::new(self.previous(), "this is not a variable's name", format!("for example: {example}")));
+            }
+            Item::Env(name, self.value("its value", example)?)
         } else if self.eat("locale") {
             Item::Locale(self.text("a locale", r#"locale "en-GB""#)?)
         } else if self.eat("timezone") {
@@ -196,13 +211,22 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn viewport(&mut self) -> Result<Viewport, Mistake> {
+    fn app(&mut self) -> Result<App, Mistake> {
+        let example = r#"app web "http://127.0.0.1:8000", or app desktop "galculator""#;
+        let kind = self.take_word(|word| word.parse().ok());
+        let kind = kind.ok_or_else(|| self.expected("`web` or `desktop`", example))?;
+        let start = self.text(if kind == AppKind::Web { "the app's address" } else { "the app's command" }, example)?;
+        let name = self.eat("as").then(|| self.text("a name", r#"app desktop "galculator" as "calculator""#));
+        Ok(App { kind, start, given_name: name.transpose()? })
+    }
+
+    fn size(&mut self, example: &str) -> Result<Viewport, Mistake> {
         let side = |text: &str| text.parse().ok().filter(|side| VIEWPORT_SIDES.contains(side));
         self.take_word(|word| {
             let (width, height) = word.split_once(['x', '×'])?;
             Some(Viewport { width: side(width)?, height: side(height)? })
         })
-        .ok_or_else(|| self.expected("a width and height from 100 to 10000", "viewport 1280x800"))
+        .ok_or_else(|| self.expected("a width and height from 100 to 10000", example))
     }
 
     fn step(&mut self) -> Result<Step, Mistake> {
@@ -227,6 +251,14 @@ impl<'a> Parser<'a> {
         let verb = self.take_word(|word| ACTIONS.iter().copied().find(|verb| *verb == word));
         Ok(match verb {
             Some("open") => Action::Open(self.value("an address", r#"open "/login""#)?),
+            Some("switch") => Action::Switch(self.value("an app's name", r#"switch "calculator""#)?),
+            Some("right-click") => Action::RightClick(self.target()?),
+            Some("expand") => Action::Expand(self.target()?),
+            Some("collapse") => Action::Collapse(self.target()?),
+            Some("close") => Action::Close(self.target()?),
+            Some("set") => Action::Set(self.target_before_value()?, self.value("a number", r#"set slider "Volume" "40""#)?),
+            Some("move") => Action::Move(self.target_before_value()?, self.value("a place", r#"move window "Notes" "100,50""#)?),
+            Some("resize") => Action::Resize(self.target_before_value()?, self.value("a size", r#"resize window "Notes" "640x480""#)?),
             Some("back") => Action::Back,
             Some("forward") => Action::Forward,
             Some("reload") => Action::Reload,
@@ -370,6 +402,7 @@ impl<'a> Parser<'a> {
             let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end))?;
             digits.parse().ok().filter(|position| *position > 0)
         });
+        let is_hidden = self.eat("hidden");
         let role = self.take_word(|word| word.parse().ok()).ok_or_else(|| {
             let help = "a target looks like button \"Save\"; `leet inspect` shows each widget's";
             self.unknown("role", Role::iter().map(|role| role.to_string()), help)
@@ -379,7 +412,7 @@ impl<'a> Parser<'a> {
             return Err(self.expected("the text to look for", r#"text "Saved""#));
         }
         let id = self.take(|token| if let Token::Id(id) = token { Some(id.clone()) } else { None });
-        let mut target = Target { position, role, name, id, ..Target::default() };
+        let mut target = Target { position, is_hidden, role, name, id, ..Target::default() };
         if self.eat("with") {
             let example = r#"button with class "close""#;
             let key = self.take_word(|word| Some(word.to_owned()));

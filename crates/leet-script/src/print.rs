@@ -5,7 +5,13 @@ use crate::{App, Item};
 /// One line of a script, with no line ending.
 pub fn print_item(item: &Item) -> String {
     match item {
-        Item::App(App::Web(address)) => format!("app web {}", Quoted(address)),
+        Item::App(App { kind, start, given_name }) => {
+            let name = given_name.as_ref().map(|name| format!(" as {}", Quoted(name)));
+            format!("app {kind} {}{}", Quoted(start), name.unwrap_or_default())
+        }
+        Item::Screen(screen) => format!("screen {}x{}", screen.width, screen.height),
+        Item::Env(name, value) => format!("env {} {}", Quoted(name), print_value(value)),
+        Item::Home(folder) => format!("home {}", Quoted(folder)),
         Item::Viewport(viewport) => format!("viewport {}x{}", viewport.width, viewport.height),
         Item::Locale(locale) => format!("locale {}", Quoted(locale)),
         Item::TimeZone(zone) => format!("timezone {}", Quoted(zone)),

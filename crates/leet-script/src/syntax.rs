@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::path::Path;
 
-use leet_model::{Environment, Step, Target, Viewport};
+use leet_model::{Environment, Step, Target, Value, Viewport};
 
 /// Byte offsets within one line.
 pub type Span = std::ops::Range<usize>;
@@ -35,15 +36,47 @@ pub struct Line {
 pub enum Item {
     App(App),
     Viewport(Viewport),
+    Screen(Viewport),
     Locale(String),
     TimeZone(String),
+    /// A variable in the environment of desktop apps.
+    Env(String, Value),
+    /// The folder whose content the home of desktop apps starts with, from the script's own.
+    Home(String),
     Step(Step),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum App {
-    /// The address that the script's own are relative to.
-    Web(String),
+pub struct App {
+    pub kind: AppKind,
+    /// The address that the script's own are relative to, or the command.
+    pub start: String,
+    pub given_name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum AppKind {
+    Web,
+    Desktop,
+}
+
+impl App {
+    pub fn web(address: String) -> Self {
+        Self { kind: AppKind::Web, start: address, given_name: None }
+    }
+
+    /// What `switch` calls it: its given name, or else `web`, or the file that its command runs.
+    pub fn name(&self) -> String {
+        if let Some(name) = &self.given_name {
+            return name.clone();
+        }
+        let mut words = self.start.split_whitespace().filter(|word| !word.contains('='));
+        let is_program = |word: &&str| [".py", ".jar", ".java"].iter().any(|end| word.ends_with(end));
+        let program = words.clone().find(is_program).or(words.next()).map(Path::new);
+        let stem = program.and_then(Path::file_stem).filter(|_| self.kind == AppKind::Desktop);
+        stem.map_or(self.kind.to_string(), |stem| stem.to_string_lossy().into_owned())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -87,8 +120,8 @@ impl Script {
         })
     }
 
-    pub fn app(&self) -> Option<(&Line, &App)> {
-        self.items().find_map(|(line, item)| match item {
+    pub fn apps(&self) -> impl Iterator<Item = (&Line, &App)> {
+        self.items().filter_map(|(line, item)| match item {
             Item::App(app) => Some((line, app)),
             _ => None,
         })
@@ -102,7 +135,8 @@ impl Script {
                 Item::Viewport(viewport) => environment.viewport = *viewport,
                 Item::Locale(locale) => environment.locale.clone_from(locale),
                 Item::TimeZone(zone) => environment.time_zone.clone_from(zone),
-                Item::App(_) | Item::Step(_) => {}
+                Item::Screen(screen) => environment.screen = *screen,
+ Item::App(_) | Item::Env(..) | Item::Home(_) | Item::Step(_) => {}
             }
         }
         environment

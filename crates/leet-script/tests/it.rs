@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use strum::IntoEnumIterator;
 
 const SAMPLE: &str = r#"app web "http://127.0.0.1:8000"
-viewport 1280x800
+app desktop "python3 till.py" as "till"
 
 # Sign in first.
 type textbox "Password" $SHOP_PASSWORD  # from the environment
@@ -74,6 +74,9 @@ fn each_mistake_is_marked_where_it_stands() {
         ("viewport 1x1", "1x1", "from 100 to 10000"),
         ("reload\nlocale \"fr\"", "locale \"fr\"", "move it above line 1"),
         ("locale \"de\"\nlocale \"fr\"", "locale \"fr\"", "already set on line 1"),
+        ("app mobile \"x\"", "mobile", "`web` or `desktop`"),
+        ("app desktop \"ed a\"\napp desktop \"ed b\"", "app desktop \"ed b\"", "name of its own"),
+        ("env \"A=B\" \"c\"", "\"A=B\"", "not a variable's name"),
         (&deep, "in", "at most 16 scopes"),
     ] {
         let error = parse(line).unwrap_err().remove(0);
@@ -107,6 +110,7 @@ fn target() -> impl Strategy<Value = Target> {
     );
     let single = parts.prop_map(|(position, role, name, id, attribute, near)| Target {
         position,
+        is_hidden: position.is_some_and(|position| position % 5 == 0),
         role,
         name,
         id,
@@ -141,13 +145,13 @@ fn step() -> impl Strategy<Value = Step> {
     ];
     let pointed = (
         select(
-            &[Action::Click, Action::DoubleClick, Action::Hover, Action::Check, Action::Uncheck][..],
+            &[Action::Click, Action::DoubleClick, Action::Hover, Action::Check, Action::Uncheck, Action::RightClick, Action::Expand, Action::Collapse, Action::Close][..],
         ),
         target(),
     );
     let targeted = prop_oneof![
         pointed.prop_map(|(action, target)| action(target)),
-        (target(), value()).prop_map(|(target, value)| Action::Type(target, value)),
+        (select(&[Action::Type, Action::Set, Action::Move, Action::Resize][..]), target(), value()).prop_map(|(action, target, value)| action(target, value)),
         (target(), proptest::collection::vec(value(), 1..4))
             .prop_map(|(target, values)| Action::Select(target, values)),
     ];

@@ -55,7 +55,7 @@ impl Halt {
                 (Blame::Surroundings, Some("start the app, or check its address"))
             }
             DriverError::Failed { help, .. } => (Blame::Surroundings, help.as_deref()),
-            DriverError::Closed | DriverError::Interrupted | DriverError::WriteStopped(_) => {
+            DriverError::Closed | DriverError::Interrupted | DriverError::WriteStopped(_) | DriverError::Unguarded => {
                 (Blame::Surroundings, None)
             }
         };

@@ -1,6 +1,7 @@
 //! The step loop, and what drives it: a script, a hand that is being recorded, probes, or a saved run.
 
 mod address;
+mod apps;
 mod files;
 mod guide;
 mod halt;
@@ -15,6 +16,7 @@ mod survey;
 mod widgets;
 
 pub use address::Base;
+pub use apps::Apps;
 pub use files::{Staged, map_path};
 pub use halt::{Halt, fault_problem};
 pub use oracle::Oracle;

@@ -80,6 +80,13 @@ impl Redactor {
         }
     }
 
+    pub fn text_of(&self, value: &Value) -> String {
+        match value {
+            Value::Text(text) => self.reveal(text),
+            Value::Variable(name) => self.value(name).unwrap_or_default().to_owned(),
+        }
+    }
+
     /// Puts the secrets back into text that is about to go to the app.
     pub fn reveal(&self, text: &str) -> String {
         let put_back = |text: String, (name, value): (&String, &String)| {

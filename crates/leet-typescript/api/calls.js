@@ -145,6 +145,34 @@ class App {
     return this.#request("double-click", target);
   }
   /** @param {leet.Target} target */
+  rightClick(target) {
+    return this.#request("right-click", target);
+  }
+  /** @param {leet.Target} target */
+  expand(target) {
+    return this.#request("expand", target);
+  }
+  /** @param {leet.Target} target */
+  collapse(target) {
+    return this.#request("collapse", target);
+  }
+  /** @param {leet.Target} window @param {number} x @param {number} y */
+  move(window, x, y) {
+    return this.#request("move", window, x, y);
+  }
+  /** @param {leet.Target} window @param {number} width @param {number} height */
+  resize(window, width, height) {
+    return this.#request("resize", window, width, height);
+  }
+  /** @param {leet.Target} window */
+  close(window) {
+    return this.#request("close", window);
+  }
+  /** @param {string} name */
+  switch(name) {
+    return this.#request("switch", null, name);
+  }
+  /** @param {leet.Target} target */
   hover(target) {
     return this.#request("hover", target);
   }

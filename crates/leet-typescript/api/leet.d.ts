@@ -154,6 +154,14 @@ declare module "leet" {
     reload(): Promise<void>;
     click(target: Target): Promise<void>;
     doubleClick(target: Target): Promise<void>;
+    rightClick(target: Target): Promise<void>;
+    expand(target: Target): Promise<void>;
+    collapse(target: Target): Promise<void>;
+    move(window: Target, x: number, y: number): Promise<void>;
+    resize(window: Target, width: number, height: number): Promise<void>;
+    close(window: Target): Promise<void>;
+    /** Goes on in another of the script's apps. */
+    switch(name: string): Promise<void>;
     hover(target: Target): Promise<void>;
     invoke(target: Target): Promise<void>;
     type(target: Target, text: string): Promise<void>;

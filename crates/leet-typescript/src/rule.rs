@@ -205,6 +205,7 @@ impl ScriptedRule {
             let action = match wanted.verb.as_str() {
                 "settle" => return app.linger().map(|_| Value::Null),
                 "open" => Action::Open(StepValue::Text(first)),
+                "switch" => Action::Switch(StepValue::Text(first)),
                 "back" => Action::Back,
                 "forward" => Action::Forward,
                 "reload" => Action::Reload,
@@ -231,6 +232,12 @@ impl ScriptedRule {
             }
             "click" => Action::Click(target),
             "double-click" => Action::DoubleClick(target),
+            "right-click" => Action::RightClick(target),
+            "expand" => Action::Expand(target),
+            "collapse" => Action::Collapse(target),
+            "close" => Action::Close(target),
+            "move" => Action::Move(target, StepValue::Text(wanted.values.join(","))),
+            "resize" => Action::Resize(target, StepValue::Text(wanted.values.join("x"))),
             "hover" => Action::Hover(target),
             "invoke" => Action::Invoke(target),
             "check" => Action::Check(target),

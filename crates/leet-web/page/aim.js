@@ -206,11 +206,27 @@ export function setDate(serial, value) {
   if (!field || !isDateField(field)) return false;
   const trial = Object.assign(document.createElement("input"), { type: field.type, value });
   if (trial.value === "" && value !== "") return false;
+  enter(field, value);
+  return true;
+}
+
+/** @param {number} serial @param {number} number */
+export function setNumber(serial, number) {
+  const field = elementOf(serial);
+  if (!field) return null;
+  if (!(field instanceof HTMLInputElement) || field.type !== "range") return "noRange";
+  const [least, most] = [Number(field.min || 0), Number(field.max || 100)];
+  if (number < least || number > most) return { beyond: [least, most] };
+  enter(field, String(number));
+  return "done";
+}
+
+/** @param {HTMLInputElement} field @param {string} value */
+function enter(field, value) {
   field.focus();
   field.value = value;
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   field.dispatchEvent(new Event("change", { bubbles: true }));
-  return true;
 }
 
 /** How many arrow presses lead from the top of a drop-down list to an option. @param {number} serial @param {number} optionSerial */

@@ -4,8 +4,7 @@ const TYPED = new Set("email number password search tel text url".split(" "));
 const DATED = new Set("date datetime-local month time week".split(" "));
 // Not `new-password`, which pages put on all kinds of field to stop the browser filling them in.
 const SECRET_PURPOSE = /current-password|cc-number|cc-csc|one-time-code/;
-const SECRET_NAME =
-  /pass(wor[dt]|wd|phrase|code)|(api|access|secret|private).?key|(client|api|app).?secret|(access|api|auth|bearer).?token|card.?n(um|o\b)|cc.?num|(^|[^a-z])(pwd|pin|secret|token|cv[cv]2?|t?otp)([^a-z]|$)/i;
+const SECRET_NAME = new RegExp(SETTINGS.secretName, "i");
 
 /** A password stays secret when the page shows it. @type {WeakSet<Element>} */
 const secrets = new WeakSet();

@@ -43,6 +43,7 @@ declare const SETTINGS: {
   limits: Limits;
   /** The name of the DOM event by which the isolated world talks to the page's own. */
   bridge: string;
+  secretName: string;
   states: Record<StateName, number>;
   patterns: Record<PatternName, number>;
   /** The patterns that each control's role brings with it. */

@@ -8,6 +8,7 @@ import {
   invoke,
   keepFocus,
   setDate,
+  setNumber,
   stopGuarding,
   unselectedLength,
 } from "./aim.js";
@@ -27,6 +28,7 @@ const calls = {
   nextFrame,
   pause,
   setDate,
+  setNumber,
   unselectedLength,
   endStep() {
     stopGuarding();

@@ -200,7 +200,7 @@ impl WebDriver {
     }
 
     fn emulate(&mut self, environment: Environment) -> Result<(), DriverError> {
-        let Environment { viewport: Viewport { width, height }, locale, time_zone } = environment;
+        let Environment { viewport: Viewport { width, height }, locale, time_zone, .. } = environment;
         let metrics =
             json!({ "width": width, "height": height, "deviceScaleFactor": 0, "mobile": false });
         self.resize(Viewport { width, height })?;
@@ -445,16 +445,18 @@ impl Driver for WebDriver {
         let Surroundings { inner: [width, height], locale, time_zone, .. } =
             self.ask_surely("surroundings", &[])?;
         let viewport = *self.viewport.insert(Viewport { width, height });
-        Ok(Environment { viewport, locale, time_zone })
+        Ok(Environment { viewport, locale, time_zone, ..Environment::default() })
     }
 
     fn limit_writes(&mut self, allowed: Option<Vec<Write>>) -> Result<(), DriverError> {
         self.limit(allowed)
     }
 
-    fn hand_over(&mut self) {
-        self.is_recording = true;
-        self.ask_history();
+    fn hand_over(&mut self) -> Result<(), DriverError> {
+        if !std::mem::replace(&mut self.is_recording, true) {
+            self.ask_history();
+        }
+        Ok(())
     }
 
     fn audit(&mut self) -> Option<&mut dyn Audit> {

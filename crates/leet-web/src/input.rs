@@ -37,6 +37,22 @@ struct List {
     presses: usize,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Setting {
+    Done,
+    NoRange,
+    Beyond(f64, f64),
+}
+
+/// Each with its bit in an event's `buttons`.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+enum Button {
+    Left = 1,
+    Right = 2,
+}
+
 impl WebDriver {
     pub(crate) fn perform(&mut self, command: &Command) -> Outcome {
         // Input takes another route to the page, and could get there first. Its timers would then
@@ -49,8 +65,21 @@ impl WebDriver {
             Command::Back => self.traverse(-1),
             Command::Forward => self.traverse(1),
             Command::Reload => self.navigate("Page.reload", json!({})).map(|_| None),
+            Command::Raise => {
+                self.post("Page.bringToFront", json!({}));
+                Ok(None)
+            }
             Command::Click { widget, count } => self.point_at(*widget, *count, Modifiers::empty()),
+            Command::RightClick(widget) => self.point_with(Button::Right, *widget, 1, Modifiers::empty()),
+            Command::Unfold(widget) => self.point_at(*widget, 1, Modifiers::empty()),
             Command::Hover(widget) => self.point_at(*widget, 0, Modifiers::empty()),
+            Command::Set { widget, number } => Ok(match self.ask_about("setNumber", *widget, (*number).into())? {
+                None => Some(Obstacle::Gone),
+                Some(Setting::Done) => None,
+                Some(Setting::NoRange) => Some(Obstacle::Impossible),
+                Some(Setting::Beyond(least, most)) => Some(Obstacle::OutOfRange { least, most }),
+            }),
+            Command::Switch(_) | Command::Move { .. } | Command::Resize { .. } | Command::Close(_) => Ok(Some(Obstacle::Impossible)),
             Command::Invoke(widget) => {
                 let invoked = self.ask_about::<bool>("invoke", *widget, Value::Null)?;
                 Ok((invoked != Some(true)).then_some(Obstacle::Gone))
@@ -113,8 +142,12 @@ impl WebDriver {
         Ok(self.ask::<Option<T>>(function, &[widget.serial().into(), argument])?.flatten())
     }
 
-    /// Moves the pointer onto a widget, and clicks so many times.
     fn point_at(&mut self, widget: Handle, clicks: u8, held: Modifiers) -> Outcome {
+        self.point_with(Button::Left, widget, clicks, held)
+    }
+
+    /// Moves the pointer onto a widget, and clicks so many times.
+    fn point_with(&mut self, button: Button, widget: Handle, clicks: u8, held: Modifiers) -> Outcome {
         let at = match self.ask_about("aim", widget, (clicks > 0).into())? {
             Some(Aim::At(at)) => at,
             None | Some(Aim::Gone) => return Ok(Some(Obstacle::Gone)),
@@ -130,17 +163,17 @@ impl WebDriver {
                 }));
             }
         };
-        let event = |kind: &str, button: &str, count: u8| {
+        let event = |kind: &str, name: &str, count: u8| {
             json!({
-                "type": kind, "x": at.x, "y": at.y, "button": button, "clickCount": count,
-                "buttons": u8::from(kind == "mousePressed"), "modifiers": keys::bits(held),
+                "type": kind, "x": at.x, "y": at.y, "button": name, "clickCount": count,
+                "buttons": u8::from(kind == "mousePressed") * button as u8, "modifiers": keys::bits(held),
             })
         };
         let mut events = vec![event("mouseMoved", "none", 0)];
         for count in 1..=clicks {
             events.extend([
-                event("mousePressed", "left", count),
-                event("mouseReleased", "left", count),
+                event("mousePressed", button.into(), count),
+                event("mouseReleased", button.into(), count),
             ]);
         }
         self.landed = None;

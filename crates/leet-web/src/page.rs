@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 use strum::IntoEnumIterator;
 
-use crate::tree::{PageDelta, patterns_of};
+use crate::tree::PageDelta;
 
 /// The isolated world's name, and the function by which it sends messages.
 pub const WORLD: &str = "leet";
@@ -46,7 +46,7 @@ impl Scripts {
             Patterns::all().iter_names().map(|(name, p)| (name, p.bits())).collect();
         let controls = Role::iter().filter(|role| role.is_control());
         let controls: BTreeMap<_, _> =
-            controls.map(|role| (role, patterns_of(role).bits())).collect();
+            controls.map(|role| (role, Patterns::of_control(role).bits())).collect();
         let needs: BTreeMap<_, _> =
             Needs::all().iter_names().map(|(name, need)| (name, needs.contains(need))).collect();
         let settings = json!({
@@ -56,6 +56,7 @@ impl Scripts {
             "states": states,
             "patterns": patterns,
             "controls": controls,
+ "secretName": leet_model::SECRET_NAME,
         });
         Self { isolated_world: link(&MODULES, &settings), main_world: link(&TIMERS, &settings) }
     }

@@ -32,17 +32,6 @@ struct PageWidget {
     attributes: BTreeMap<String, String>,
 }
 
-/// What every control of a role can do. The page adds what its attributes show.
-pub fn patterns_of(role: Role) -> Patterns {
-    match role {
-        Role::Slider => Patterns::RANGE_VALUE,
-        Role::Option | Role::Tab | Role::TreeItem => Patterns::SELECTION_ITEM,
-        role if role.is_toggle() => Patterns::TOGGLE,
-        role if role.is_field() => Patterns::VALUE,
-        _ => Patterns::INVOKE,
-    }
-}
-
 /// The document that the tab shows. Each numbers its widgets afresh.
 #[derive(Default)]
 pub struct Tree {

@@ -2,8 +2,10 @@
 
 mod commands;
 mod config;
+mod launch;
 mod options;
 mod output;
+mod reset;
 mod rule_base;
 mod runner;
 mod scripts;

@@ -1,10 +1,11 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use leet_model::Writes;
+use leet_model::{Value, Writes};
+use leet_script::{App, AppKind, Item};
 use leet_session::{Base, Settings};
 
 const EXIT_CODES: &str = "Exit codes:
@@ -26,7 +27,7 @@ pub struct Cli {
 pub enum Command {
     /// Replay a recorded session on a small shop with seeded bugs
     Demo(Demo),
-    /// Open a browser, and write what you do there to a script; Ctrl-C or closing it ends the recording
+    /// Open a page or a desktop app, and write what you do there to a script; Ctrl-C or closing it ends the recording
     Record(Record),
     /// Replay scripts, checking the rules after every step
     #[command(after_help = EXIT_CODES)]
@@ -34,7 +35,7 @@ pub enum Command {
     /// Replay scripts, and show their healed steps as a diff
     #[command(after_help = EXIT_CODES)]
     Repair(Repair),
-    /// Show a page's widgets, each as the target that names it
+    /// Show an app's widgets, each as the target that names it
     Inspect(Inspect),
     /// Apply rules to a saved run, with no app
     Check(Check),
@@ -61,13 +62,15 @@ pub struct Demo {
 #[derive(Args)]
 pub struct Record {
     /// The address where the session starts; with --from, the script
-    #[arg(value_name = "URL", required_unless_present = "from")]
+    #[arg(value_name = "URL", required_unless_present_any = ["from", "apps"])]
     pub start: Option<String>,
+    #[command(flatten)]
+    pub desktop: DesktopApps,
     /// The script to write [default: session.leet]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Replay a script up to this line, then record steps in that line's place
-    #[arg(long, value_name = "LINE")]
+    #[arg(long, value_name = "LINE", conflicts_with = "apps")]
     pub from: Option<usize>,
     /// With --from, replaces the address on the script's `app` line
     #[arg(long, value_name = "URL", value_parser = Base::parse, requires = "from")]
@@ -90,6 +93,42 @@ pub struct Record {
 }
 
 #[derive(Args)]
+pub struct DesktopApps {
+    /// The shell command that starts a desktop app; repeat it for several
+    #[arg(long = "app", value_name = "COMMAND")]
+    pub apps: Vec<String>,
+    /// A folder whose content the apps' private home starts with
+    #[arg(long, value_name = "DIR", requires = "apps")]
+    pub home: Option<PathBuf>,
+    /// Set a variable for the apps; with no value, pass on your own as a secret
+    #[arg(long, value_name = "NAME[=VALUE]", requires = "apps")]
+    pub env: Vec<String>,
+}
+
+impl DesktopApps {
+    /// As the lines of a script in this folder.
+    pub fn settings(&self, folder: &Path) -> Vec<Item> {
+        let mut apps = Vec::<App>::new();
+        for command in &self.apps {
+            let mut app = App { kind: AppKind::Desktop, start: command.clone(), given_name: None };
+            let is_taken = apps.iter().any(|other| other.name() == app.name());
+            app.given_name = is_taken.then(|| format!("{} {}", app.name(), apps.len() + 1));
+            apps.push(app);
+        }
+        let home = self.home.iter().map(|home| {
+            let [from, to] = [&folder.join("."), home].map(|path| std::path::absolute(path).unwrap_or_default());
+            let way = pathdiff::diff_paths(&to, from).filter(|_| home.is_relative());
+            Item::Home(way.map_or(to, |way| Path::new(".").join(way).components().collect()).to_string_lossy().into_owned())
+        });
+        let variables = self.env.iter().map(|setting| match setting.split_once('=') {
+            Some((name, value)) => Item::Env(name.to_owned(), Value::Text(value.to_owned())),
+            None => Item::Env(setting.clone(), Value::Variable(setting.clone())),
+        });
+        apps.into_iter().map(Item::App).chain(home).chain(variables).collect()
+    }
+}
+
+#[derive(Args)]
 pub struct Run {
     /// Scripts, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
@@ -100,7 +139,7 @@ pub struct Run {
     pub rules: Rules,
     #[command(flatten)]
     pub outputs: Outputs,
-    /// Test LEET itself: after every step, compare what it has kept with a full read of the page
+    /// Test LEET itself: after every step, compare what it has kept with a full read of the app
     #[arg(long)]
     pub verify: bool,
 }
@@ -123,9 +162,11 @@ pub struct Repair {
 
 #[derive(Args)]
 pub struct Inspect {
-    /// An address; SCRIPT:LINE for the page just before that line; or SCRIPT for the page at its end
-    #[arg(value_name = "WHAT")]
-    pub what: String,
+    /// An address; SCRIPT:LINE for the app just before that line; or SCRIPT for the app at its end
+    #[arg(value_name = "WHAT", required_unless_present = "apps", conflicts_with = "apps")]
+    pub what: Option<String>,
+    #[command(flatten)]
+    pub desktop: DesktopApps,
     #[command(flatten)]
     pub replay: Replay,
 }
@@ -168,7 +209,7 @@ pub struct Replay {
     /// A shell command that puts the app's data back, run before each session
     #[arg(long, value_name = "COMMAND")]
     pub reset: Option<String>,
-    /// Show the browser
+    /// Show the browser, and run desktop apps on your own display
     #[arg(long)]
     pub headed: bool,
     /// Break where a target finds no single widget, whatever the object map knows
@@ -223,7 +264,7 @@ impl Timing {
         }
     }
 
-    /// How long a page may answer nothing before it has hung.
+    /// How long an app may answer nothing before it has hung.
     pub fn hang_deadline(&self) -> Duration {
         (self.settings().timeout * 2).max(Duration::from_secs(10))
     }

@@ -179,3 +179,12 @@ fn a_row_may_take_over_the_data_in_a_name() {
     assert!(heal("button \"Delete Bob\"", &old, &row("Bob", "Delete")).is_ok());
     assert!(heal("button \"Delete Bob\"", &old, &row("Carol", "Delete")).is_err());
 }
+
+#[test]
+fn a_removed_widget_heals_neither_to_what_held_it_nor_to_its_twin() {
+    let (bar, button) = ("main\n generic !INVOKE @0,0,200,24\n", "  button \"Open\" @0,0,200,24\n");
+    assert!(heal("button \"Open\"", &format!("{bar}{button}"), bar).is_err());
+    let field = "textbox \"id\"\n";
+    let why = heal("2nd textbox \"id\"", &field.repeat(2), field).unwrap_err();
+    assert_eq!(why, "was already there when this was recorded");
+}

@@ -106,7 +106,7 @@ impl Outcome {
     /// What a halt on the stage means for the probe. Some end the whole session.
     fn of_halt(halt: Halt) -> Result<Undecided, Halt> {
         match halt {
-            Halt::Driver(error @ DriverError::WriteStopped(_)) => {
+            Halt::Driver(error @ (DriverError::WriteStopped(_) | DriverError::Unguarded)) => {
                 let help = "add --reset COMMAND, or --allow-writes if the app's data may change";
                 Ok(Undecided { reason: error.to_string(), help: Some(help.to_owned()) })
             }

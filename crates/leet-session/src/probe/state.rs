@@ -85,7 +85,8 @@ pub fn counterpart<'o>(widget: Widget<'_>, other: &'o Snapshot) -> Option<Widget
         |each: Widget<'_>| each.parent()?.children.iter().position(|child| *child == each.handle);
     let places: Vec<_> = widget.lineage().map_while(place).collect();
     let descend = |outer: Widget<'o>, place: &usize| other.get(*outer.children.get(*place)?);
-    let found = places.iter().rev().try_fold(other.windows().next_back()?, descend)?;
+    let window = widget.snapshot().windows().position(|window| widget.is_within(window))?;
+    let found = places.iter().rev().try_fold(other.windows().nth(window)?, descend)?;
     let name = |each: Widget<'_>| each.name.as_deref().map(without_generated);
     (found.role == widget.role && name(found) == name(widget)).then_some(found)
 }

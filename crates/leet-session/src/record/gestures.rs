@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use leet_locate::{Finder, option_label};
 use leet_model::{
-    Action, Chord, Handle, Input, Point, Role, Settled, Snapshot, States, Target, Value,
+    Action, AppId, Chord, Handle, Input, Point, Rect, Role, Settled, Snapshot, States, Target, Value, Widget,
 };
 
 use super::Recorder;
@@ -43,10 +43,24 @@ impl Recorder<'_, '_> {
                 Ok(())
             }
             Input::Open(address) => {
-                let mut address = self.base.relative(&address);
+                let mut address = self.plan.relative(&address);
                 self.session.oracle.redactor.redact(&mut address);
                 self.step(Action::Open(Value::Text(address)))
             }
+            Input::Switch(AppId(app)) => {
+                let name = self.plan.apps().nth(app.into()).map(|app| app.name());
+                self.step(Action::Switch(Value::Text(name.unwrap_or_default())))
+            }
+            Input::RightClick(widget) => self.step_on(widget, |pressed, _| {
+                Action::RightClick(Finder::new(pressed.snapshot()).describe(meaning::operated(pressed)))
+            }),
+            Input::Unfold(branch) => self.step_on(branch, |branch, target| match branch.is(States::EXPANDED) {
+                true => Action::Collapse(target),
+                false => Action::Expand(target),
+            }),
+            Input::Set { widget, number } => self.set(widget, number),
+            Input::Place { window, from, to } => self.placed(window, from, to),
+            Input::Close(window) => self.step_on(window, |_, target| Action::Close(target)),
             Input::Back => self.step(Action::Back),
             Input::Forward => self.step(Action::Forward),
             Input::Reload => self.step(Action::Reload),
@@ -62,6 +76,38 @@ impl Recorder<'_, '_> {
         self.release_held()?;
         self.end_step(Settled::Overtaken)?;
         self.begin(action, None)
+    }
+
+    fn step_on(&mut self, widget: Handle, action: impl FnOnce(Widget<'_>, Target) -> Action) -> Result<(), Halt> {
+        self.release_held()?;
+        self.end_step(Settled::Overtaken)?;
+        let snapshot = self.session.oracle.snapshot.clone();
+        match snapshot.get(widget) {
+            Some(found) => self.begin(action(found, Finder::new(&snapshot).describe(found)), Some(widget)),
+            None => self.unsupported("input to something that LEET cannot see".to_owned()),
+        }
+    }
+
+    /// Several nudges of one slider are one step.
+    fn set(&mut self, widget: Handle, number: f64) -> Result<(), Halt> {
+        let number = Value::Text(number.to_string());
+        let last = self.last.as_ref().filter(|last| last.widget == Some(widget) && self.unrecorded.is_none());
+        match last.map(|last| &last.action) {
+            Some(Action::Set(target, _)) => self.amend(Action::Set(target.clone(), number)),
+            _ => self.step_on(widget, |_, target| Action::Set(target, number)),
+        }
+    }
+
+    /// A press that has dragged a window by its own title bar is no click.
+    fn placed(&mut self, window: Handle, from: Rect, to: Rect) -> Result<(), Halt> {
+        self.held.take_if(|held| matches!(held, Held::Press { .. }));
+        if (from.width, from.height) != (to.width, to.height) {
+            self.step_on(window, |_, target| Action::Resize(target, Value::Text(format!("{}x{}", to.width, to.height))))?;
+        }
+        if (from.x, from.y) != (to.x, to.y) {
+            self.step_on(window, |_, target| Action::Move(target, Value::Text(format!("{},{}", to.x, to.y))))?;
+        }
+        Ok(())
     }
 
     /// Nothing has come to change the held input's meaning, so it is the step that it seemed to be.

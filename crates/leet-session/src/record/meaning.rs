@@ -51,7 +51,7 @@ pub fn press(pressed: Widget<'_>) -> Press {
 }
 
 /// A press on an icon is one on its button, and a press on a label one on its field.
-fn operated(pressed: Widget<'_>) -> Widget<'_> {
+pub fn operated(pressed: Widget<'_>) -> Widget<'_> {
     let is_operated = |outer: &Widget<'_>| {
         outer.role.is_control() || outer.is(States::EDITABLE) || outer.label_for.is_some()
     };

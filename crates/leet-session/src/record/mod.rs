@@ -10,17 +10,17 @@ use std::time::{Duration, Instant};
 
 use leet_locate::Finder;
 use leet_model::{
-    Action, Command, DriverError, Handle, Patience, Settled, Snapshot, States, Step, Value,
+    Action, AppId, Command, DriverError, Handle, Patience, Settled, Snapshot, States, Step, Value,
 };
 use leet_run::{Entry, StepOutcome, StepResult};
-use leet_script::{App, Item, print_item, print_step};
+use leet_script::{App, AppKind, Item, print_item, print_step};
 
 pub use self::draft::Draft;
 use self::gestures::Held;
 use crate::session::LONGEST_LATECOMER;
 use crate::survey::{Sighting, Survey};
 use crate::widgets::toggle_of;
-use crate::{Base, Halt, Plan, Session};
+use crate::{Halt, Plan, Session};
 
 const LISTEN: Duration = Duration::from_millis(50);
 /// A pause this long in a field ends the step. Typing on amends it.
@@ -31,9 +31,17 @@ const LAST_SETTLE: Duration = Duration::from_secs(1);
 /// Where a recording begins.
 #[derive(Clone, Copy)]
 pub enum Start<'s> {
-    Address(&'s Base),
+    /// With the apps and settings of a script that has no steps.
+    Afresh(&'s Plan),
     /// After a replay of the steps above this line.
     Line(&'s Plan, usize),
+}
+
+impl<'s> Start<'s> {
+    pub fn plan(self) -> &'s Plan {
+        let (Self::Afresh(plan) | Self::Line(plan, _)) = self;
+        plan
+    }
 }
 
 /// Records until the app is closed. `taken_over` is called once the hand may begin. `interrupted` is
@@ -47,10 +55,7 @@ pub fn record(
 ) -> Result<(), Halt> {
     let mut recorder = Recorder {
         session,
-        base: match start {
-            Start::Address(base) => base,
-            Start::Line(plan, _) => &plan.base,
-        },
+        plan: start.plan(),
         draft,
         survey: Survey::default(),
         last: None,
@@ -62,10 +67,10 @@ pub fn record(
         unrecorded: None,
     };
     match start {
-        Start::Address(_) => recorder.open()?,
+        Start::Afresh(_) => recorder.open()?,
         Start::Line(plan, line) => {
             crate::replay(recorder.session, plan, Some(line))?;
-            recorder.session.driver.hand_over();
+            recorder.session.driver.hand_over()?;
             recorder.settled = Some(recorder.session.oracle.snapshot.clone());
         }
     }
@@ -91,7 +96,7 @@ pub fn record(
 
 struct Recorder<'s, 'a> {
     session: &'s mut Session<'a>,
-    base: &'s Base,
+    plan: &'s Plan,
     draft: Draft,
     survey: Survey,
     last: Option<Recorded>,
@@ -123,24 +128,34 @@ struct Recorded {
 
 impl Recorder<'_, '_> {
     fn open(&mut self) -> Result<(), Halt> {
-        let environment = self.session.driver.environment()?;
-        if let Some(password) = self.base.password() {
-            self.session.oracle.redactor.set("ADDRESS_PASSWORD", password);
-        }
-        self.session.driver.act(&Command::Open(self.base.as_str().to_owned()))?;
-        let header = [
-            Item::App(App::Web(self.base.root())),
-            Item::Viewport(environment.viewport),
-            Item::Locale(environment.locale),
-            Item::TimeZone(environment.time_zone),
-        ];
-        self.draft.append(header.iter().map(print_item).chain([String::new()]))?;
-        if self.base.password().is_some() {
+        let (plan, driver) = (self.plan, &mut self.session.driver);
+        self.session.oracle.redactor = plan.redactor();
+        let environment = driver.environment()?;
+        driver.act(&Command::Switch(AppId::default()))?;
+        driver.hand_over()?;
+        let has = |kind| plan.apps().any(|app| app.kind == kind);
+        let given = plan.script().items().map(|(_, item)| match (item, &plan.base) {
+            (Item::App(app), Some(base)) if app.kind == AppKind::Web => Item::App(App { start: base.root(), ..app.clone() }),
+            _ => item.clone(),
+        });
+        let header = given
+            .chain(has(AppKind::Web).then_some(Item::Viewport(environment.viewport)))
+            .chain(has(AppKind::Desktop).then_some(Item::Screen(environment.screen)))
+            .chain([Item::Locale(environment.locale), Item::TimeZone(environment.time_zone)]);
+        self.draft.append(header.map(|item| print_item(&item)).chain([String::new()]))?;
+        if plan.base.as_ref().is_some_and(|base| base.password().is_some()) {
             self.unsupported(
                 "the login in the address; give it to --base-url when you replay".to_owned(),
             )?;
         }
-        self.begin(Action::Open(Value::Text(self.base.relative(self.base.as_str()))), None)
+        if let Some((_, open @ Action::Open(_))) = plan.opening() {
+            return self.begin(open, None);
+        }
+        // A desktop app needs no step to start it.
+        self.session.driver.settle(self.session.patience())?;
+        self.catch_up()?;
+        self.settled = Some(self.session.oracle.snapshot.clone());
+        self.check_again()
     }
 
     fn turn(&mut self) -> Result<(), Halt> {

@@ -55,11 +55,11 @@ impl Replay<'_, '_> {
             Expectation::Title(wanted) => self.compare("the title", snapshot.title(), wanted),
             Expectation::Address(wanted) => {
                 let whole = snapshot.address();
-                let relative = whole.map(|whole| self.plan.base.relative(whole));
+                let relative = whole.map(|whole| self.plan.relative(whole));
                 // A browser escapes an address, so the script's must be put in that form too.
                 let escaped = match wanted {
                     TextPattern::Whole(text) => {
-                        self.plan.base.resolve(text).ok().map(TextPattern::Whole)
+                        self.plan.base.as_ref().and_then(|base| base.resolve(text).ok()).map(TextPattern::Whole)
                     }
                     TextPattern::Regex { .. } => None,
                 };

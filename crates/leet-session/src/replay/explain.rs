@@ -13,7 +13,7 @@ impl Replay<'_, '_> {
     pub(super) fn problem(&self, blame: Blame, message: String, depth: usize) -> Problem {
         let span = self.line.targets.get(depth).unwrap_or(&self.line.span);
         let help = format!(
-            "`leet inspect {}:{}` shows the page at this step",
+            "`leet inspect {}:{}` shows the app at this step",
             self.plan.file, self.line.number
         );
         Problem::new(blame, message).at(self.plan.place(self.line, span)).help(help)
@@ -37,7 +37,7 @@ impl Replay<'_, '_> {
                 });
                 let address = snapshot
                     .address()
-                    .map(|address| format!("the page is {}", replay.plan.base.relative(address)));
+                    .map(|address| format!("the page is {}", replay.plan.relative(address)));
                 return replay
                     .problem(blame, format!("nothing matches {part}"), miss.depth())
                     .notes(closest)
@@ -70,6 +70,10 @@ impl Replay<'_, '_> {
                 Hope::None,
                 format!("{target} takes a date or time, written like 2027-01-31 or 23:59"),
             ),
+            Obstacle::OutOfRange { least, most } => (Hope::Timers, format!("{target} takes a number from {least} to {most}")),
+            Obstacle::NoWindow => (Hope::Timeout, "the app has no window that takes keys".to_owned()),
+            Obstacle::Impossible if target.is_empty() => (Hope::None, format!("the app in front cannot take `{}`", action.verb())),
+            Obstacle::Impossible => (Hope::None, format!("the platform has no way to {} {target}", action.verb())),
             Obstacle::NoHistory => {
                 let way = if *action == Action::Back { "back" } else { "forward" };
                 (Hope::None, format!("there is no page to go {way} to"))

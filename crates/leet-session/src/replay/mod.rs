@@ -8,8 +8,8 @@ mod plan;
 
 use std::time::{Duration, Instant};
 
-use leet_locate::Miss;
-use leet_model::{Command, DriverError, Patience, Settled, Step};
+use leet_locate::{Finder, Miss};
+use leet_model::{Command, DriverError, Patience, Role, Settled, States, Step, Target, TextPattern, Widget};
 use leet_run::{Blame, Entry, Heal, Problem, StepOutcome, StepResult};
 use leet_script::Line;
 
@@ -20,6 +20,9 @@ use crate::{Halt, Session};
 
 /// The rest between two looks at an app that is not ready for a step.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
+
+/// The search through a huge table may take this many times longer than a step may wait.
+const SEEK_PATIENCE: u32 = 6;
 
 /// Follows the plan's steps that stand above line `until`, or all of them.
 pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> Result<(), Halt> {
@@ -115,12 +118,12 @@ impl<'s, 'a> Replay<'s, 'a> {
 
     fn run(mut self, step: &Step) -> Result<(), Halt> {
         let start = Instant::now();
-        let result = match step {
+        let result = self.seek_row(step).and_then(|()| match step {
             Step::Do(_) => self.act(step).map(|done| self.outcome(&done)),
             Step::Maybe(_) => self.maybe(step),
             Step::Expect(_) => self.expect(step).map(|done| self.outcome(&done)),
             Step::Note(_) => Ok(StepOutcome::Done),
-        };
+        });
         let outcome = match &result {
             Ok(outcome) => *outcome,
             Err(Halt::Driver(DriverError::Interrupted | DriverError::WriteStopped(_))) => {
@@ -163,6 +166,26 @@ impl<'s, 'a> Replay<'s, 'a> {
                 problem.at(self.plan.place(self.line, &self.line.span)).into()
             }),
         })
+    }
+
+    /// A huge table has only its rows in view in the tree, and the step may name another.
+    fn seek_row(&mut self, step: &Step) -> Result<(), Halt> {
+        let Some(target) = step.target().map(|target| self.redacted(target)) else { return Ok(()) };
+        let parts = std::iter::successors(Some(&target), |part| part.scope.as_deref());
+        let item = parts.filter(|part| matches!(part.role, Role::Row | Role::Cell | Role::ListItem) && part.name.is_some()).last();
+        let Some(item @ Target { name: Some(TextPattern::Whole(text)), .. }) = item else { return Ok(()) };
+        let is_partial = |table: Widget<'_>| table.is(States::PARTIAL | States::RENDERED);
+        let snapshot = &self.session.oracle.snapshot;
+        let tables = [Role::Table, Role::Tree, Role::TreeGrid, Role::List];
+        if !tables.into_iter().any(|role| snapshot.with_role(role).any(is_partial)) || Finder::new(snapshot).all(item).is_ok_and(|all| !all.is_empty()) {
+            return Ok(());
+        }
+        let text = self.session.oracle.redactor.reveal(text);
+        if !self.session.driver.seek(&text, self.session.settings.timeout * SEEK_PATIENCE)? {
+            let message = format!("the table is too large to search for {item} in time");
+            return Err(self.problem(Blame::Script, message, 0).help("filter the table first, or raise --timeout").into());
+        }
+        Ok(self.session.catch_up()?)
     }
 
     /// `done` is the step as it worked.

@@ -1,19 +1,23 @@
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use leet_locate::ObjectMap;
-use leet_model::{Action, Environment, Place, Step, Value};
+use leet_model::{Action, Environment, Place, Quoted, Step, Value};
 use leet_run::{Blame, Problem};
-use leet_script::{App, Item, Line, Script, Span, SyntaxError, print_item};
+use leet_script::{App, AppKind, Item, Line, Script, Span, SyntaxError, print_item};
 
 use crate::Base;
 use crate::guide::Guide;
 use crate::redact::Redactor;
 
+const MOST_APPS: usize = 16;
+
 /// A script with all that it needs from outside, checked before any app is started.
 pub struct Plan {
     pub(crate) file: String,
     script: Script,
-    pub(crate) base: Base,
+    /// The web app's, if there is one.
+ pub base: Option<Base>,
     pub(crate) guide: Guide,
     secrets: BTreeMap<String, String>,
 }
@@ -29,19 +33,22 @@ impl Plan {
         let script = leet_script::parse(source).map_err(|errors| {
             errors.into_iter().map(|error| syntax_problem(file, error)).collect::<Vec<_>>()
         })?;
-        let example = r#"start it with a line like: app web "http://127.0.0.1:8000""#;
-        let Some((app_line, App::Web(address))) = script.app() else {
+        let example = r#"start it with a line like: app web "http://127.0.0.1:8000", or: app desktop "galculator""#;
+        if script.apps().next().is_none() {
             return Err(vec![
                 Problem::new(Blame::Input, format!("{file} does not say which app it is for"))
                     .help(example),
             ]);
-        };
-        let base = base.cloned().map_or_else(|| Base::parse(address), Ok).map_err(|cause| {
-            let problem = Problem::new(Blame::Input, format!("this is not an address: {cause}"));
-            vec![problem.at(place(file, app_line, &app_line.span)).help(example)]
-        })?;
+        }
+        let web = script.apps().find(|(_, app)| app.kind == AppKind::Web).map(|(line, app)| {
+            base.cloned().map_or_else(|| Base::parse(&app.start), Ok).map_err(|cause| {
+                let problem = Problem::new(Blame::Input, format!("this is not an address: {cause}"));
+                vec![problem.at(place(file, line, &line.span)).help(example)]
+            })
+        });
+        let base = web.transpose()?;
         let mut secrets = BTreeMap::new();
-        let mut problems = Vec::new();
+        let mut problems: Vec<_> = script.items().filter_map(|(line, item)| misfit(file, &script, line, item)).collect();
         for (line, (name, span)) in
             script.lines.iter().flat_map(|line| line.variables.iter().map(move |each| (line, each)))
         {
@@ -57,7 +64,7 @@ impl Plan {
             }
         }
         secrets.extend(
-            base.password().map(|password| ("ADDRESS_PASSWORD".to_owned(), password.to_owned())),
+            base.as_ref().and_then(Base::password).map(|password| ("ADDRESS_PASSWORD".to_owned(), password.to_owned())),
         );
         if problems.is_empty() {
             Ok(Self { file: file.to_owned(), script, base, secrets, guide: Guide::default() })
@@ -108,15 +115,52 @@ impl Plan {
         redactor
     }
 
-    /// The script's steps, after one that opens the app if the script does not.
+    pub fn apps(&self) -> impl Iterator<Item = &App> {
+        self.script.apps().map(|(_, app)| app)
+    }
+
+    /// What the environment of desktop apps gets, with the values of secrets.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let redactor = self.redactor();
+        let set = self.script.items().filter_map(|(_, item)| match item {
+            Item::Env(name, value) => Some((name.clone(), redactor.text_of(value))),
+            _ => None,
+        });
+        set.collect()
+    }
+
+    /// The folder whose content the home of desktop apps starts with.
+    pub fn home(&self) -> Option<PathBuf> {
+        self.script.items().find_map(|(_, item)| match item {
+            Item::Home(folder) => Some(beside(&self.file, folder)),
+            _ => None,
+        })
+    }
+
+    /// An address as the script would write it.
+    pub(crate) fn relative(&self, address: &str) -> String {
+        self.base.as_ref().map_or(address.to_owned(), |base| base.relative(address))
+    }
+
+    /// What starts the first app.
+    pub(crate) fn opening(&self) -> Option<(&Line, Action)> {
+        let (line, app) = self.script.apps().next()?;
+        let action = match self.base.as_ref().filter(|_| app.kind == AppKind::Web) {
+            Some(base) => Action::Open(Value::Text(base.relative(base.as_str()))),
+            None => Action::Switch(Value::Text(app.name())),
+        };
+        Some((line, action))
+    }
+
+    /// The script's steps, after one that starts the first app if the script does not.
     pub(crate) fn steps(&self) -> impl Iterator<Item = (&Line, Step)> {
         let first =
             self.script.steps().map(|(_, step)| step).find(|step| !matches!(step, Step::Note(_)));
-        let app = self.script.app().filter(|_| !matches!(first, Some(Step::Do(Action::Open(_)))));
-        let open = app.map(|(line, _)| {
-            (line, Step::Do(Action::Open(Value::Text(self.base.relative(self.base.as_str())))))
+        let opening = self.opening().filter(|(_, opening)| {
+            !matches!((first, opening), (Some(Step::Do(Action::Switch(_))), _) | (Some(Step::Do(Action::Open(_))), Action::Open(_)))
         });
-        open.into_iter().chain(self.script.steps().map(|(line, step)| (line, step.clone())))
+        let opening = opening.map(|(line, action)| (line, Step::Do(action)));
+        opening.into_iter().chain(self.script.steps().map(|(line, step)| (line, step.clone())))
     }
 
     pub(super) fn is_app_line(&self, line: &Line) -> bool {
@@ -125,13 +169,16 @@ impl Plan {
 
     /// The lines that set up a script for the same app in the same surroundings.
     pub(crate) fn header(&self) -> Vec<String> {
-        let app = Item::App(App::Web(self.base.without_login()));
-        let settings = self
-            .script
-            .items()
-            .map(|(_, item)| item)
-            .filter(|item| !matches!(item, Item::App(_) | Item::Step(_)));
-        [&app].into_iter().chain(settings).map(print_item).collect()
+        let settings = self.script.items().filter_map(|(_, item)| match (item, &self.base) {
+            (Item::Step(_), _) => None,
+            (Item::App(app), Some(base)) if app.kind == AppKind::Web => {
+                Some(Item::App(App { start: base.without_login(), ..app.clone() }))
+            }
+            // The new script lies in another folder.
+            (Item::Home(_), _) => Some(Item::Home(std::path::absolute(self.home()?).ok()?.to_string_lossy().into_owned())),
+            _ => Some(item.clone()),
+        });
+        settings.map(|item| print_item(&item)).collect()
     }
 
     /// The line that sets something to this value.
@@ -147,6 +194,40 @@ impl Plan {
     pub(super) fn place(&self, line: &Line, span: &Span) -> Place {
         place(&self.file, line, span)
     }
+}
+
+fn beside(file: &str, folder: &str) -> PathBuf {
+    Path::new(file).with_file_name(folder)
+}
+
+/// What is wrong with a line that parses, given the rest of the script.
+fn misfit(file: &str, script: &Script, line: &Line, item: &Item) -> Option<Problem> {
+    let has = |kind| script.apps().any(|(_, app)| app.kind == kind);
+    let names = || script.apps().map(|(_, app)| app.name());
+    let (message, help) = match item {
+        Item::App(app) if app.start.trim().is_empty() && app.kind == AppKind::Desktop => {
+            ("this command is empty".to_owned(), r#"for example: app desktop "galculator""#.to_owned())
+        }
+        Item::App(_) if script.apps().nth(MOST_APPS).is_some_and(|(extra, _)| extra == line) => {
+            (format!("a script can have at most {MOST_APPS} apps"), "split it into several scripts".to_owned())
+        }
+        Item::Env(..) | Item::Home(_) | Item::Screen(_) if !has(AppKind::Desktop) => {
+            ("this setting is for desktop apps, and the script has none".to_owned(), "remove it".to_owned())
+        }
+        Item::Home(folder) if !beside(file, folder).is_dir() => (
+            format!("there is no folder {}", beside(file, folder).display()),
+            "give its path from the script's own folder".to_owned(),
+        ),
+        Item::Step(Step::Do(Action::Switch(name))) if !names().any(|each| *name == Value::Text(each)) => {
+            let names: Vec<_> = names().map(|name| Quoted(&name).to_string()).collect();
+            ("the script has no app of this name".to_owned(), format!("its apps are {}", names.join(", ")))
+        }
+        Item::Step(Step::Do(action @ (Action::Open(_) | Action::Back | Action::Forward | Action::Reload))) if !has(AppKind::Web) => {
+            (format!("`{}` is for a web app, and the script has none", action.verb()), "remove it".to_owned())
+        }
+        _ => return None,
+    };
+    Some(Problem::new(Blame::Input, message).at(place(file, line, &line.span)).help(help))
 }
 
 fn place(file: &str, line: &Line, span: &Span) -> Place {

@@ -1,59 +1,96 @@
 use std::process::ExitCode;
 
-use leet_model::{Environment, Interrupt};
+use leet_model::{AppId, Interrupt};
 use leet_report::{Detail, plain};
 use leet_rules::RuleBase;
-use leet_run::Problem;
-use leet_session::Halt;
-use leet_web::Mode;
+use leet_run::{Blame, Problem};
+use leet_session::{Halt, Plan};
 
 use crate::commands::demo::replay_on;
+use crate::launch::{Launch, Purpose};
 use crate::options::Replay;
 use crate::output::{INTERRUPTED, Output, exit_code, say};
-use crate::runner::{self, Runner, web_options};
+use crate::runner::Runner;
 use crate::shop::{SESSION, Shop};
 
+const HEADLESS: Purpose = Purpose::Replay { headed: false };
+
 pub fn doctor(interrupt: &Interrupt) -> Result<ExitCode, Problem> {
-    match examine(interrupt) {
+    say(&format!("✓ leet {}", env!("CARGO_PKG_VERSION")));
+    let doctor = Doctor { options: Replay::default(), interrupt };
+    // A machine may be set up for one kind of app alone, so each is examined whatever the other lacks.
+    match doctor.desktop().and_then(|()| doctor.web()) {
         Ok(code) => Ok(code),
         Err(halt) => halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),
     }
 }
 
-fn examine(interrupt: &Interrupt) -> Result<ExitCode, Halt> {
-    say(&format!("✓ leet {}", env!("CARGO_PKG_VERSION")));
-    say(&format!("✓ browser: {}", plain(&leet_web::find_browser()?.to_string_lossy())));
-    let options = Replay::default();
-    let headless = Mode::Replay { environment: Environment::default(), headed: false };
-    let version = runner::start(None, web_options(headless, &options.timing, interrupt))?
-        .version()
-        .to_owned();
-    say(&format!("✓ {} starts, and tells the roles and names of widgets", plain(&version)));
+struct Doctor<'a> {
+    options: Replay,
+    interrupt: &'a Interrupt,
+}
 
-    let mut output = Output::unsaved(Detail::Problems);
-    let runner =
-        Runner { options: &options, rules: &RuleBase::new(Vec::new()), verify: false, interrupt };
-    replay_on(&Shop::start(0)?, SESSION, &runner, &mut output)?;
-    if output.results.blame().is_some() {
-        return Ok(exit_code(Some(leet_run::Blame::Surroundings)));
-    }
-    if !output.is_interrupted() {
-        say("✓ replay: a session on the demo shop ran to its end");
-    }
+fn plan(app: &str) -> Result<Plan, Halt> {
+    Plan::new("doctor", app, None, |_| None).map_err(|mut problems| problems.swap_remove(0).into())
+}
 
-    // A build server has no display and needs none, so this is no failure.
-    match runner::start(None, web_options(Mode::Record, &options.timing, interrupt))
-        .map_err(Halt::into_problem)
-    {
-        Ok(_) => say("✓ recording: a visible browser opens"),
-        Err(None) => return Ok(INTERRUPTED.into()),
+/// For what many machines do without. Tells whether it works.
+fn remark<T>(result: Result<T, Halt>, works: &str, fails: &str) -> Result<bool, Halt> {
+    match result.map_err(Halt::into_problem) {
+        Ok(_) => say(&format!("✓ {works}")),
+        Err(None) => return Err(leet_model::DriverError::Interrupted.into()),
         Err(Some(Problem { message, help, .. })) => {
-            say(&format!(
-                "! recording and --headed will not work: {}; {}",
-                plain(&message),
-                help.unwrap_or_default()
-            ));
+            let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+            say(&format!("! {fails}: {}{help}", plain(&message)));
+            return Ok(false);
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(true)
+}
+
+impl Doctor<'_> {
+    fn launch(&self, purpose: Purpose) -> Launch<'_> {
+        Launch::new(purpose, &self.options.timing, self.interrupt)
+    }
+
+    fn web(&self) -> Result<ExitCode, Halt> {
+        say(&format!("✓ browser: {}", plain(&leet_web::find_browser()?.to_string_lossy())));
+        let plan = plan(r#"app web "http://127.0.0.1""#)?;
+        let version = self.launch(HEADLESS).browser(&plan, AppId::default())?.version().to_owned();
+        say(&format!("✓ {} starts, and tells the roles and names of widgets", plain(&version)));
+
+        let mut output = Output::unsaved(Detail::Problems);
+        let rules = &RuleBase::new(Vec::new());
+        let runner = Runner { options: &self.options, rules, verify: false, interrupt: self.interrupt };
+        replay_on(&Shop::start(0)?, SESSION, &runner, &mut output)?;
+        if output.results.blame().is_some() {
+            return Ok(exit_code(Some(Blame::Surroundings)));
+        }
+        if !output.is_interrupted() {
+            say("✓ replay: a session on the demo shop ran to its end");
+        }
+        let visible = self.launch(Purpose::Record).start(&plan);
+        remark(visible, "recording: a visible browser opens", "recording and --headed will not work")?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn desktop(&self) -> Result<(), Halt> {
+        let plan = plan(r#"app desktop "true""#)?;
+        let works = "desktop apps: a private display, window manager and accessibility bus start";
+        remark(self.launch(HEADLESS).start(&plan), works, "desktop apps cannot be replayed")?;
+        let visible = self.launch(Purpose::Record).start(&plan);
+        let is_visible = remark(visible, "desktop apps: your display can show and record them", "desktop apps cannot be recorded")?;
+        if is_visible && std::env::var_os("WAYLAND_DISPLAY").is_some() {
+            say("! this is a Wayland desktop: apps are recorded through XWayland, and one that cannot use X11 shows no window");
+        }
+        say(match leet_linux::java_bridge() {
+            Some(_) => "✓ Swing apps: Java's accessibility bridge is installed",
+            None => "! Swing apps will show no widgets; on Debian: `sudo apt install libatk-wrapper-java-jni`",
+        });
+        say(match leet_linux::can_cut_network() {
+            true => "✓ probes: desktop apps can be started with no network",
+            false => "! probes on desktop apps need --reset or --allow-writes, since `unshare --net` is not allowed here",
+        });
+        Ok(())
+    }
 }

@@ -12,8 +12,11 @@ use crate::runner::Runner;
 use crate::scripts;
 
 pub fn inspect(options: &Inspect, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
-    let (script, line) = scripts::split_line(&options.what);
-    let plan = scripts::load_or_open(script, options.replay.base_url.as_ref());
+    let (script, line) = scripts::split_line(options.what.as_deref().unwrap_or("the command line"));
+    let plan = match options.what {
+        Some(_) => scripts::load_or_open(script, options.replay.base_url.as_ref()),
+        None => scripts::of_settings(script, options.desktop.settings(".".as_ref())),
+    };
     let mut output = Output::unsaved(Detail::Problems);
     output.log(&Entry::Session { script: script.to_owned() })?;
     let runner = Runner {

@@ -5,11 +5,12 @@ use leet_model::{Interrupt, Quoted};
 use leet_report::{Detail, plain};
 use leet_run::{Blame, Entry, Problem};
 use leet_session::{Base, Draft, Oracle, Session, Start};
-use leet_web::{Mode, WebOptions};
+use leet_script::{App, Item};
 
 use crate::options::Record;
 use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
-use crate::{runner, scripts};
+use crate::launch::{Launch, Purpose};
+use crate::scripts;
 
 const UNNAMED: &str = "session.leet";
 
@@ -30,27 +31,28 @@ pub fn record(options: &Record, interrupt: &Interrupt) -> Result<ExitCode, Probl
             );
             return Err(problem.help("add --from LINE to record on from one of its lines"));
         }
-        let base = address(given.unwrap_or_default())?;
-        return run(
-            options,
-            path,
-            Start::Address(&base),
-            Draft::new(path, options.force)?,
-            interrupt,
-        );
+        let web = given.map(address).transpose()?.map(|base| Item::App(App::web(base.as_str().to_owned())));
+        let draft = Draft::new(path, options.force)?;
+        let settings = web.into_iter().chain(options.desktop.settings(path.parent().unwrap_or(path)));
+        return match scripts::of_settings(&path.to_string_lossy(), settings) {
+            Ok(plan) => run(options, path, Start::Afresh(&plan), draft, interrupt),
+            Err(problems) => Ok(refuse(&problems)),
+        };
     };
     let source = named.unwrap_or(path);
     let base =
         given.filter(|_| named.is_none()).map(address).transpose()?.or(options.base_url.clone());
     let plan = match scripts::load(source, base.as_ref()) {
         Ok(plan) => plan,
-        Err(problems) => {
-            problems.iter().for_each(complain);
-            return Ok(exit_code(Some(Blame::Input)));
-        }
+Err(problems) => return Ok(refuse(&problems)),
     };
     let draft = Draft::new(path, options.force || path == source)?.within(&plan, from)?;
     run(options, path, Start::Line(&plan, from), draft, interrupt)
+}
+
+fn refuse(problems: &[Problem]) -> ExitCode {
+    problems.iter().for_each(complain);
+    exit_code(Some(Blame::Input))
 }
 
 fn run(
@@ -61,16 +63,9 @@ fn run(
     interrupt: &Interrupt,
 ) -> Result<ExitCode, Problem> {
     let rules = crate::rule_base::chosen(&options.rules)?;
-    let (mode, may_limit_writes) = match start {
-        Start::Address(_) => (Mode::Record, false),
-        Start::Line(plan, _) => (Mode::Resume(plan.environment()), plan.has_map()),
-    };
-    let web = WebOptions {
-        needs: rules.needs(),
-        may_limit_writes,
-        ..runner::web_options(mode, &options.timing, interrupt)
-    };
-    let driver = match runner::start(options.reset.as_deref(), web) {
+    let purpose = if options.from.is_some() { Purpose::Resume } else { Purpose::Record };
+    let launch = Launch { needs: rules.needs(), reset: options.reset.as_deref(), ..Launch::new(purpose, &options.timing, interrupt) };
+    let driver = match launch.start(start.plan()) {
         Ok(driver) => driver,
         Err(halt) => return halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),
     };
@@ -84,7 +79,7 @@ fn run(
             .from
             .map(|line| format!(" in place of line {line}; the lines below it are kept"));
         say(&format!(
-            "Recording{}. Press Ctrl-C here, or close the browser, to finish.",
+            "Recording{}. Press Ctrl-C here, or close the app, to finish.",
             place.unwrap_or_default()
         ));
     };

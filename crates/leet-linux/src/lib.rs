@@ -1,0 +1,27 @@
+//! The driver for Linux desktop apps: the tree over AT-SPI, XTEST to replay, and X RECORD to record.
+
+mod activity;
+mod bus;
+mod desktop;
+mod driver;
+mod group;
+mod hand;
+mod home;
+mod input;
+mod keys;
+mod launch;
+mod listen;
+mod mirror;
+mod node;
+mod read;
+mod roles;
+mod screen;
+mod settle;
+mod stderr;
+mod toolkit;
+mod tree;
+mod typing;
+
+pub use desktop::{Desktop, DesktopOptions};
+pub use driver::{AppOptions, LinuxDriver};
+pub use launch::{can_cut_network, java_bridge};

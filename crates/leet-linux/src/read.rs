@@ -1,0 +1,412 @@
+//! Reads objects from an app. Each reply leads to the next questions, and none waits for another.
+
+use std::collections::HashMap;
+
+use atspi_common::{Role, State, StateSet};
+use leet_model::{DriverError, Rect};
+use rustc_hash::FxHashMap;
+use zbus::zvariant::Value;
+
+use crate::bus::{ACCESSIBLE, Bus, COMPONENT, Call, Object, PROPERTIES, Pipeline, Reference, Reply, TABLE, TEXT, VALUE};
+use crate::node::{Grid, Interfaces, Node, Nodes};
+use crate::roles;
+use crate::toolkit::Toolkit;
+
+/// Of a list that is no table, only so many items are read.
+const MOST_ITEMS: i32 = 1_000;
+const MOST_NODES: usize = 100_000;
+const LOWEST_ROW: i32 = 16;
+const LABEL_FOR: u32 = 1;
+const LABELLED_BY: u32 = 2;
+
+/// How much of an object, and of those below it, is read again. What is new is always read whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// The states, extents and children of it and of all that it shows.
+    Layout,
+    /// Everything about it and about all that it shows.
+    Shown,
+    /// The hidden ones too.
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// Whether its name, text and value are read.
+    pub facts: bool,
+    /// How its parts are read, if at all.
+    pub below: Option<Depth>,
+}
+
+impl Extent {
+    pub const ALONE: Self = Self { facts: true, below: None };
+
+    pub fn with(self, other: Self) -> Self {
+        Self { facts: self.facts || other.facts, below: self.below.max(other.below) }
+    }
+}
+
+impl From<Depth> for Extent {
+    fn from(depth: Depth) -> Self {
+        Self { facts: depth > Depth::Layout, below: Some(depth) }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Ask {
+    Role,
+    States,
+    Properties,
+    Name,
+    Description,
+    Interfaces,
+    Attributes,
+    Relations,
+    Extents,
+    Children,
+    ChildCount,
+    Child(i32),
+    Text,
+    Number,
+    Rows,
+    Columns,
+    /// The cell in the middle of a huge table's view, its index, and the row of that index.
+    MiddleCell,
+    MiddleIndex,
+    MiddleRow,
+    Header(i32),
+    Cell(i32, i32),
+}
+
+/// One object's way through the questions.
+struct Visit {
+    extent: Extent,
+    /// What it lies in, which may show only a part of it.
+    view: Option<Rect>,
+    is_in_viewport: bool,
+    /// How many replies it waits for before its next stage.
+    awaited: usize,
+    stage: Stage,
+    was: (bool, Option<Rect>),
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Identity,
+    Surface,
+    Size,
+    Content,
+    Done,
+}
+
+pub struct Reader<'r> {
+    nodes: &'r mut Nodes,
+    toolkit: Toolkit,
+    /// Whether hidden widgets' extents are wanted too.
+    all_bounds: bool,
+    /// Objects that need more than their place in the walk would give them.
+    pending: FxHashMap<Object, Extent>,
+    visits: FxHashMap<Object, Visit>,
+    pipeline: Pipeline<(Object, Ask)>,
+}
+
+impl<'r> Reader<'r> {
+    pub fn new(nodes: &'r mut Nodes, toolkit: Toolkit, all_bounds: bool) -> Self {
+        Self { nodes, toolkit, all_bounds, pending: FxHashMap::default(), visits: FxHashMap::default(), pipeline: Pipeline::default() }
+    }
+
+    /// Walks from the root as far as it is wanted, and then reads the wanted objects that this has missed.
+    pub fn read(mut self, bus: &mut Bus, root: &Object, wanted: FxHashMap<Object, Extent>) -> Result<(), DriverError> {
+        self.pending = wanted;
+        let mut starts = Vec::from_iter(self.pending.remove_entry(root));
+        loop {
+            for (object, extent) in starts {
+                self.visit(object, extent, None);
+            }
+            while let Some(((object, ask), reply)) = self.pipeline.next(bus)? {
+                self.take(&object, ask, &reply);
+            }
+            starts = self.pending.drain().collect();
+            if starts.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn visit(&mut self, object: Object, extent: Extent, parent: Option<&Object>) {
+        let is_new = !self.nodes.contains_key(&object);
+        if self.visits.contains_key(&object) || is_new && self.nodes.len() >= MOST_NODES {
+            return;
+        }
+        let extent = self.pending.remove(&object).map_or(extent, |more| extent.with(more));
+        let extent = if is_new { Depth::All.into() } else { extent };
+        let outer = parent.and_then(|parent| self.nodes.get(parent).zip(self.visits.get(parent)));
+        let view = outer.and_then(|(node, _)| node.extents);
+        let is_in_viewport = outer.is_some_and(|(node, visit)| node.role == Role::Viewport || visit.is_in_viewport);
+        let node = self.nodes.entry(object.clone()).or_default();
+        let was = (self.toolkit.is_showing(node), node.extents);
+        self.visits.insert(object.clone(), Visit { extent, view, is_in_viewport, awaited: 0, stage: Stage::Identity, was });
+        if is_new {
+            self.ask(&object, Ask::Role);
+        }
+        self.ask(&object, Ask::States);
+        if extent.facts {
+            self.ask_name(&object);
+        }
+    }
+
+    fn ask_name(&mut self, object: &Object) {
+        let at_once = self.toolkit.gives_all_properties_at_once();
+        self.ask(object, if at_once { Ask::Properties } else { Ask::Name });
+    }
+
+    fn ask(&mut self, object: &Object, ask: Ask) {
+        let method = |member| object.call(ACCESSIBLE, member, &());
+        let call = match ask {
+            Ask::Role => method("GetRole"),
+            Ask::States => method("GetState"),
+            Ask::Properties => object.call(PROPERTIES, "GetAll", &(ACCESSIBLE,)),
+            Ask::Name => object.get(ACCESSIBLE, "Name"),
+            Ask::Description => object.get(ACCESSIBLE, "Description"),
+            Ask::Interfaces => method("GetInterfaces"),
+            Ask::Attributes => method("GetAttributes"),
+            Ask::Relations => method("GetRelationSet"),
+            Ask::Extents => object.call(COMPONENT, "GetExtents", &(self.coordinates(),)),
+            Ask::Children => method("GetChildren"),
+            Ask::ChildCount => object.get(ACCESSIBLE, "ChildCount"),
+            Ask::Child(index) => object.call(ACCESSIBLE, "GetChildAtIndex", &(index,)),
+            Ask::Text => text_of(object),
+            Ask::Number => object.get(VALUE, "CurrentValue"),
+            Ask::Rows => object.get(TABLE, "NRows"),
+            Ask::Columns => object.get(TABLE, "NColumns"),
+            Ask::Header(column) => object.call(TABLE, "GetColumnHeader", &(column,)),
+            Ask::Cell(row, column) => cell_of(object, row, column),
+            Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => return,
+        };
+        self.send(object, ask, call);
+    }
+
+    fn send(&mut self, object: &Object, ask: Ask, call: Call) {
+        self.visits.get_mut(object).into_iter().for_each(|visit| visit.awaited += 1);
+        self.pipeline.push(call, (object.clone(), ask));
+    }
+
+    fn coordinates(&self) -> u32 {
+        self.toolkit.measures_in_window().into()
+    }
+
+    fn take(&mut self, object: &Object, ask: Ask, reply: &Reply) {
+        let Some(node) = self.nodes.get_mut(object) else { return };
+        match ask {
+            Ask::States if reply.read::<Vec<u32>>().is_none() => {
+                self.nodes.remove(object);
+                return;
+            }
+            Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => self.find_view(object, ask, reply),
+            _ => store(node, ask, reply),
+        }
+        let Some(visit) = self.visits.get_mut(object) else { return };
+        visit.awaited -= 1;
+        while let Some(visit) = self.visits.get_mut(object).filter(|visit| visit.awaited == 0) {
+            match visit.stage {
+                Stage::Identity => {
+                    visit.stage = Stage::Surface;
+                    self.ask_surface(object);
+                }
+                Stage::Surface => {
+                    visit.stage = Stage::Size;
+                    self.ask_size(object);
+                }
+                Stage::Size => {
+                    visit.stage = Stage::Content;
+                    self.ask_content(object);
+                }
+                Stage::Content => {
+                    visit.stage = Stage::Done;
+                    self.descend(object);
+                }
+                Stage::Done => break,
+            }
+        }
+    }
+
+    /// What depends on the role and states.
+    fn ask_surface(&mut self, object: &Object) {
+        let (Some(node), Some(visit)) = (self.nodes.get_mut(object), self.visits.get_mut(object)) else { return };
+        let (toolkit, role, had_facts) = (self.toolkit, roles::role(node), visit.extent.facts);
+        let is_showing = toolkit.is_showing(node);
+        // While it was hidden, nothing kept it up to date.
+        if is_showing && !visit.was.0 {
+            visit.extent = visit.extent.with(Depth::Shown.into());
+        }
+        let (facts, is_first) = (visit.extent.facts, node.interfaces.is_none());
+        let has_more = roles::holds_text(node.role) || roles::holds_number(node.role) || roles::holds_items(node.role);
+        let has_extents = node.role != Role::Application && (is_showing || self.all_bounds);
+        let is_label = node.role == Role::Label;
+        if !has_more {
+            node.interfaces = Some(Interfaces::default());
+        }
+        if !has_extents {
+            node.extents = None;
+        }
+        let asks = [
+            (Ask::Extents, has_extents),
+            (Ask::Interfaces, is_first && has_more),
+            (Ask::Attributes, is_first && role == leet_model::Role::Textbox),
+            (Ask::Relations, facts && if toolkit.relates_only_labels() { is_label } else { role.is_field() }),
+            (Ask::Description, facts && !toolkit.gives_all_properties_at_once() && !is_label && node.role != Role::Filler),
+        ];
+        if facts && !had_facts {
+            self.ask_name(object);
+        }
+        asks.into_iter().filter(|(_, is_due)| *is_due).for_each(|(ask, _)| self.ask(object, ask));
+    }
+
+    fn ask_size(&mut self, object: &Object) {
+        let asks: &[Ask] = match self.nodes.get(object) {
+            Some(node) if node.is_table() => &[Ask::Rows, Ask::Columns],
+            Some(node) if roles::holds_items(node.role) => &[Ask::ChildCount],
+            _ => &[],
+        };
+        asks.iter().for_each(|ask| self.ask(object, *ask));
+    }
+
+    /// What depends on the interfaces and the size.
+    fn ask_content(&mut self, object: &Object) {
+        let (Some(node), Some(visit)) = (self.nodes.get_mut(object), self.visits.get_mut(object)) else { return };
+        let Interfaces { text, value, table } = node.interfaces.unwrap_or_default();
+        let facts = visit.extent.facts;
+        let mut asks = Vec::from_iter((facts && text && roles::holds_text(node.role)).then_some(Ask::Text));
+        asks.extend((facts && value && roles::holds_number(node.role)).then_some(Ask::Number));
+        let is_seen = visit.was.0 || self.toolkit.is_showing(node) || visit.is_in_viewport && node.is(State::Visible);
+        if visit.extent.below < Some(Depth::All) && !is_seen && node.role != Role::Application {
+            visit.extent.below = None;
+        }
+        // A table's rows are many, and it tells when they change.
+        if table && visit.extent.below == Some(Depth::Layout) && !facts && visit.was.1 == node.extents && self.toolkit.unreported().is_none() {
+            visit.extent.below = None;
+        }
+        let is_leaf = node.role == Role::ScrollBar || facts && node.child_count == Some(0);
+        match node.child_count {
+            _ if table => return self.ask_rows(object, asks),
+            _ if is_leaf => node.children.clear(),
+            _ if !facts && (visit.extent.below.is_none() || node.children.is_empty()) => {}
+            Some(count) if count > MOST_ITEMS => {
+                node.children.clear();
+                asks.extend((0..MOST_ITEMS).map(Ask::Child));
+            }
+            _ => asks.push(Ask::Children),
+        }
+        asks.into_iter().for_each(|ask| self.ask(object, ask));
+    }
+
+    fn ask_rows(&mut self, table: &Object, asks: Vec<Ask>) {
+        asks.into_iter().for_each(|ask| self.ask(table, ask));
+        if self.visits[table].extent.below.is_none() {
+            return;
+        }
+        let (grid, view) = (&self.nodes[table].grid, self.view_of(table));
+        match view.filter(|_| grid.is_huge()) {
+            Some(view) => {
+                let (x, y) = view.middle();
+                self.send(table, Ask::MiddleCell, table.call(COMPONENT, "GetAccessibleAtPoint", &(x, y, self.coordinates())));
+            }
+            None => self.ask_cells(table, 0),
+        }
+    }
+
+    fn view_of(&self, table: &Object) -> Option<Rect> {
+        let extents = self.toolkit.place(self.nodes.get(table)?.extents?)?;
+        let outer = self.visits.get(table)?.view.map(|outer| extents.intersection(outer));
+        Some(outer.filter(|view| !view.is_empty()).unwrap_or(extents))
+    }
+
+    fn find_view(&mut self, table: &Object, ask: Ask, reply: &Reply) {
+        match (ask, reply.object(), reply.read::<i32>()) {
+            (Ask::MiddleCell, Some(cell), _) => {
+                self.send(table, Ask::MiddleIndex, cell.call(ACCESSIBLE, "GetIndexInParent", &()));
+            }
+            (Ask::MiddleIndex, _, Some(index @ 0..)) => {
+                self.send(table, Ask::MiddleRow, table.call(TABLE, "GetRowAtIndex", &(index,)));
+            }
+            (.., row) => self.ask_cells(table, row.unwrap_or_default()),
+        }
+    }
+
+    fn ask_cells(&mut self, table: &Object, middle: i32) {
+        let reach = self.view_of(table).map_or(0, |view| view.height).clamp(300, 3_000) / LOWEST_ROW / 2 + 2;
+        let Some(grid) = self.nodes.get_mut(table).map(|node| &mut node.grid) else { return };
+        let in_view = (middle - reach).max(0)..(middle.max(reach) + reach).min(grid.rows);
+        let rows = if grid.is_huge() { in_view } else { 0..grid.rows };
+        let sought = grid.sought.filter(|row| !rows.contains(row) && *row < grid.rows);
+        let columns = 0..grid.columns.min(Grid::MOST_COLUMNS);
+        (grid.headers, grid.cells) = Default::default();
+        let cells = rows.chain(sought).flat_map(|row| columns.clone().map(move |column| Ask::Cell(row, column)));
+        columns.clone().map(Ask::Header).chain(cells).for_each(|ask| self.ask(table, ask));
+    }
+
+    fn descend(&mut self, object: &Object) {
+        let (Some(node), Some(visit)) = (self.nodes.get(object), self.visits.get(object)) else { return };
+        // Whatever moved has taken its parts along.
+        let below = visit.extent.below.or((visit.was.1 != node.extents).then_some(Depth::Layout));
+        let is_due = |part: &&Object| part.peer == object.peer && (below.is_some() || !self.nodes.contains_key(*part));
+        for part in node.parts().filter(is_due).cloned().collect::<Vec<_>>() {
+            self.visit(part, below.unwrap_or(Depth::All).into(), Some(object));
+        }
+    }
+}
+
+pub fn text_of(object: &Object) -> Call {
+    object.call(TEXT, "GetText", &(0, -1))
+}
+
+pub fn cell_of(table: &Object, row: i32, column: i32) -> Call {
+    table.call(TABLE, "GetAccessibleAt", &(row, column))
+}
+
+fn store(node: &mut Node, ask: Ask, reply: &Reply) {
+    match ask {
+        Ask::Role => node.role = reply.read::<u32>().and_then(|role| role.try_into().ok()).unwrap_or(Role::Unknown),
+        Ask::States => {
+            let halves = reply.read::<Vec<u32>>().unwrap_or_default();
+            let bits = halves.iter().rev().fold(0, |bits, half| bits << 32 | u64::from(*half));
+            let known = (State::ReadOnly as u64) * 2 - 1;
+            node.states = StateSet::from_bits(bits & known).unwrap_or_default();
+        }
+        Ask::Properties => {
+            let all = reply.read::<HashMap<&str, Value<'_>>>().unwrap_or_default();
+            let text = |key| all.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or_default();
+            (node.name, node.description, node.id) = (text("Name"), text("Description"), text("AccessibleId"));
+            node.child_count = all.get("ChildCount").and_then(|count| count.downcast_ref().ok());
+        }
+        Ask::Name => node.name = reply.property().unwrap_or_default(),
+        Ask::Description => node.description = reply.property().unwrap_or_default(),
+        Ask::Interfaces => {
+            let all = reply.read::<Vec<&str>>().unwrap_or_default();
+            let [text, value, table] = [TEXT, VALUE, TABLE].map(|name| all.contains(&name));
+            node.interfaces = Some(Interfaces { text, value, table });
+        }
+        Ask::Attributes => {
+            let mut all = reply.read::<HashMap<&str, String>>().unwrap_or_default();
+            node.placeholder = all.remove("placeholder-text").unwrap_or_default();
+        }
+        Ask::Relations => {
+            let all = reply.read::<Vec<(u32, Vec<Reference<'_>>)>>().unwrap_or_default();
+            let first = |kind| Object::of(all.iter().find(|(each, _)| *each == kind)?.1.first()?);
+            (node.label_for, node.labelled_by) = (first(LABEL_FOR), first(LABELLED_BY));
+        }
+        Ask::Extents => {
+            node.extents = reply.read::<(i32, i32, i32, i32)>().map(|sides| <[i32; 4]>::from(sides).into());
+        }
+        Ask::Children => node.children = reply.objects().unwrap_or_default(),
+        Ask::ChildCount => node.child_count = reply.property(),
+        Ask::Child(_) => node.children.extend(reply.object()),
+        Ask::Text => node.text = reply.read(),
+        Ask::Number => node.number = reply.property(),
+        Ask::Rows => node.grid.rows = reply.property().unwrap_or_default(),
+        Ask::Columns => node.grid.columns = reply.property().unwrap_or_default(),
+        Ask::Header(column) => node.grid.headers.extend(reply.object().map(|header| (column, header))),
+        Ask::Cell(row, column) => node.grid.cells.extend(reply.object().map(|cell| ((row, column), cell))),
+        Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => {}
+    }
+}

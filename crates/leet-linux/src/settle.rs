@@ -1,0 +1,135 @@
+//! Waits until the app has finished with an input: it is idle, has no short timer, and has said nothing new.
+
+use std::time::{Duration, Instant};
+
+use leet_model::{DriverError, Patience, Settled};
+
+use crate::activity::{self, Activity};
+use crate::bus::ACCESSIBLE;
+use crate::driver::LinuxDriver;
+use crate::read::Depth;
+
+const BETWEEN_LOOKS: Duration = Duration::from_micros(500);
+/// A button's flash, a search field's delay and a submenu's are shorter. A tooltip's is longer.
+const LONGEST_TIMER: Duration = Duration::from_millis(260);
+/// Changes that go on for longer than this after an input are an animation, or a clock.
+const LONGEST_ANSWER: Duration = Duration::from_secs(1);
+/// The tester's own X server and window manager cannot be watched.
+const QUIET_ON_SHARED_DISPLAY: Duration = Duration::from_millis(20);
+const BETWEEN_SWEEPS: Duration = Duration::from_millis(500);
+
+/// What a wait is for, beside the app's main thread.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Until {
+    Idle,
+    /// Also short timers and other threads, unless a hand gives more input.
+    Finished,
+}
+
+impl LinuxDriver {
+    pub(crate) fn wait_until_settled(&mut self, patience: Patience) -> Result<Settled, DriverError> {
+        if self.follow_hand()? {
+            return Ok(Settled::Overtaken);
+        }
+        let deadline = Instant::now() + patience.deadline;
+        if self.is_recording() {
+            // The hand does not wait for timers, and its next input must meet a fresh tree.
+            self.wait(Until::Idle, Instant::now() + LONGEST_TIMER)?;
+            if !self.hand.has_input() {
+                self.catch_up()?;
+            }
+        }
+        let mut is_swept = false;
+        loop {
+            let settled = self.wait(Until::Finished, deadline)?;
+            if self.follow_hand()? {
+                return Ok(Settled::Overtaken);
+            }
+            if is_swept && !self.mirror.is_stale() {
+                return Ok(settled);
+            }
+            self.catch_up()?;
+            is_swept = true;
+            if Instant::now() > deadline {
+                return Ok(Settled::Busy(vec!["the app, which keeps working".to_owned()]));
+            }
+        }
+    }
+
+    /// Reads what an input has changed.
+    pub(crate) fn catch_up(&mut self) -> Result<(), DriverError> {
+        self.mirror.want_unreported();
+        self.hand.is_ahead = false;
+        self.refresh()
+    }
+
+    pub(crate) fn wait(&mut self, until: Until, deadline: Instant) -> Result<Settled, DriverError> {
+        let start = Instant::now();
+        let toolkits = self.mirror.peers.iter().map(|peer| peer.toolkit.quiet());
+        let quiet = toolkits.chain(self.desktop.is_visible.then_some(QUIET_ON_SHARED_DISPLAY)).max().unwrap_or_default();
+        let mut trace = None; //TRACE
+        let mut busy_at = start;
+        // One look may pass between two processes that hand work to each other.
+        let mut idle_looks = 0;
+        while idle_looks < 2 || busy_at.max(self.last_signal).elapsed() < quiet {
+            self.pump(BETWEEN_LOOKS)?;
+            if Instant::now() > deadline || until == Until::Finished && self.hand.has_input() {
+                return Ok(Settled::Overtaken);
+            }
+            // Timers and other threads are given time from the input, and from each change that follows it.
+            let last_change = self.last_signal.clamp(self.last_input, self.last_input + LONGEST_ANSWER);
+            let time_left = LONGEST_TIMER.checked_sub(last_change.elapsed()).filter(|_| until == Until::Finished);
+            if std::env::var_os("LT").is_some() { let a = self.activity(time_left.unwrap_or_default()); if Some(a) != trace { trace = Some(a); eprintln!("  {:?} {a:?} {:?}", start.elapsed(), self.mirror.peers.first().map(|p| activity::wakes_in(p.pid))); } } //TRACE
+            let is_busy = match self.activity(time_left.unwrap_or_default()) {
+                Activity::Idle => false,
+                Activity::Timer | Activity::Background => time_left.is_some(),
+                Activity::Working => true,
+            };
+            (idle_looks, busy_at) = if is_busy { (0, Instant::now()) } else { (idle_looks + 1, busy_at) };
+        }
+        self.ping()?;
+        self.check_life()?;
+        Ok(Settled::Quiet)
+    }
+
+    fn activity(&self, longest: Duration) -> Activity {
+        if self.desktop.servers().any(activity::is_working) {
+            return Activity::Working;
+        }
+        self.mirror.peers.iter().map(|peer| activity::of(peer.pid, longest)).max().unwrap_or(Activity::Idle)
+    }
+
+    /// An app that is blocked looks idle, but does not answer.
+    fn ping(&mut self) -> Result<(), DriverError> {
+        let roots: Vec<_> = self.mirror.peers.iter().map(|peer| peer.root.clone()).collect();
+        for root in roots {
+            let reply = self.bus.ask_behind_signals(root.call(ACCESSIBLE, "GetState", &()));
+            self.unless_hung(reply)?;
+        }
+        self.pump(Duration::ZERO)
+    }
+
+    /// Between steps: follows the hand, and what the app does by itself.
+    pub(crate) fn watch(&mut self, longest: Duration) -> Result<(), DriverError> {
+        self.pump(longest)?;
+        if self.follow_hand()? {
+            return Ok(());
+        }
+        self.check_life()?;
+        if self.last_sweep.elapsed() > BETWEEN_SWEEPS {
+            self.last_sweep = Instant::now();
+            match self.is_recording() {
+                true => self.mirror.want_unreported(),
+                // A replay listens only for what it has missed, so the mirror is not taken on trust.
+                false => self.mirror.want_all(Depth::All),
+            }
+        }
+        if self.hand.is_ahead || self.mirror.is_stale() {
+            self.wait(Until::Idle, Instant::now() + LONGEST_TIMER)?;
+            if !self.follow_hand()? {
+                self.catch_up()?;
+            }
+        }
+        Ok(())
+    }
+}

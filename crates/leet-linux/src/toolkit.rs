@@ -1,0 +1,157 @@
+//! Where toolkits depart from AT-SPI or from each other. No other file asks which toolkit an app has.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use atspi_common::{Role as Platform, State};
+use leet_model::{Rect, Role, collapse};
+use regex::Regex;
+
+use crate::node::{Node, Nodes};
+use crate::read::Depth;
+use crate::roles;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Toolkit {
+    Gtk3,
+    Gtk4,
+    Qt,
+    Swing,
+    Other,
+}
+
+impl Toolkit {
+    pub fn of(name: &str, version: &str) -> Self {
+        match name.to_lowercase().as_str() {
+            "gtk" if version.starts_with(['2', '3']) => Self::Gtk3,
+            "gtk" => Self::Gtk4,
+            "qt" => Self::Qt,
+            "j2se-access-bridge" => Self::Swing,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn has_own_socket(self) -> bool {
+        !matches!(self, Self::Gtk4 | Self::Qt)
+    }
+
+    pub fn gives_all_properties_at_once(self) -> bool {
+        self != Self::Qt
+    }
+
+    /// Swing tells what a label is for, and not what a field is labelled by.
+    pub fn relates_only_labels(self) -> bool {
+        self == Self::Swing
+    }
+
+    /// GTK 4 has no screen coordinates, and Qt's window coordinates are wrong.
+    pub fn measures_in_window(self) -> bool {
+        self == Self::Gtk4
+    }
+
+    /// How far a widget reaches beyond its extents, which in GTK 4 leave out its padding.
+    pub fn padding(self) -> i32 {
+        if self == Self::Gtk4 { 12 } else { 0 }
+    }
+
+    /// How far to the left of a tree's item the middle of its arrow is. GTK 3 leaves room for it twice.
+    pub fn arrow_distance(self) -> i32 {
+        if self == Self::Gtk3 { 29 } else { 10 }
+    }
+
+    /// GTK 4 tells of a widget that was resized, and not of those that this has moved.
+    pub fn reports_moves(self) -> bool {
+        self != Self::Gtk4
+    }
+
+    /// What must be read again after each step, since no event would tell of it.
+    pub fn unreported(self) -> Option<Depth> {
+        match self {
+            Self::Gtk3 | Self::Gtk4 => None,
+            Self::Qt => Some(Depth::Layout),
+            Self::Swing | Self::Other => Some(Depth::Shown),
+        }
+    }
+
+    /// How long it must be idle and silent to have finished. Java's timers are hidden from the kernel's view.
+    pub fn quiet(self) -> Duration {
+        Duration::from_millis(if matches!(self, Self::Swing | Self::Other) { 30 } else { 1 })
+    }
+
+    /// Whether it says that it is on the screen. GTK 4 sets SHOWING only on windows.
+    pub fn is_showing(self, node: &Node) -> bool {
+        node.is(State::Visible) && (self == Self::Gtk4 || node.is(State::Showing))
+    }
+
+    /// Whether what is scrolled out of view says that it is not showing.
+    pub fn hides_when_scrolled(self) -> bool {
+        matches!(self, Self::Gtk3 | Self::Swing)
+    }
+
+    /// Whether a widget with no area, or outside its window, may be one that its container has put away.
+    pub fn parks_widgets(self) -> bool {
+        self == Self::Gtk4
+    }
+
+    /// Whether a widget that the app has hidden still obeys assistive tools.
+    pub fn obeys_when_hidden(self, node: &Node) -> bool {
+        self == Self::Qt || node.is(State::Visible) && self == Self::Gtk3
+    }
+
+    /// Whether a combo box's options can be read while it is closed.
+    pub fn lists_options(self) -> bool {
+        self != Self::Gtk4
+    }
+
+    /// Whether a tab holds its page.
+    pub fn nests_pages(self) -> bool {
+        matches!(self, Self::Gtk3 | Self::Swing)
+    }
+
+    /// Swing makes new objects for the items of a list or tree whenever it is asked.
+    pub fn remakes_items(self) -> bool {
+        self == Self::Swing
+    }
+
+    /// Where a widget is, unless these are the extents that stand for nowhere.
+    pub fn place(self, extents: Rect) -> Option<Rect> {
+        let is_far = |coordinate: i32| coordinate.unsigned_abs() > 100_000_000;
+        (extents.width >= 0 && extents.height >= 0 && !is_far(extents.x) && !is_far(extents.y)).then_some(extents)
+    }
+
+    pub fn role(self, node: &Node, nodes: &Nodes) -> Role {
+        let mut children = node.children.iter().filter_map(|child| nodes.get(child));
+        match (self, roles::role(node)) {
+            // A menu stands for the entry that opens it, and has that entry's name.
+            (Self::Gtk3 | Self::Swing, Role::Menu) if node.is(State::Selectable) && node.role == Platform::Menu => Role::MenuItem,
+            // A menu button wraps the button that is pressed.
+            (Self::Gtk4, Role::Button) if children.any(|child| roles::role(child) == Role::Button) => Role::Generic,
+            // A widget that draws its own text gives that text as its name.
+            (Self::Qt, Role::Generic) if node.role == Platform::Frame && node.children.is_empty() && !node.description.is_empty() => Role::Status,
+            (_, role) => role,
+        }
+    }
+
+    /// A name as a person reads it.
+    pub fn name(self, name: &str, role: Role) -> String {
+        static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+            let tags = "html|head|body|p|div|span|font|a|b|i|u|br|big|small|sub|sup|em|strong|qt|nobr";
+            Regex::new(&format!(r"(?i)</?({tags})(\s[^<>]*)?/?>")).expect("a valid pattern")
+        });
+        static CLASS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new("^([A-Z][a-z0-9]+){2,}$").expect("a valid pattern"));
+        match self {
+            Self::Qt | Self::Swing if name.contains('<') => collapse(&MARKUP.replace_all(name, "")),
+            // With no name, GTK 4 gives the class. With one, it adds the label's once more.
+            Self::Gtk4 if !matches!(role, Role::Label | Role::Window) => {
+                let words: Vec<_> = name.split_whitespace().collect();
+                match words.split_at(words.len() / 2) {
+                    (_, [word]) if words.len() == 1 && CLASS.is_match(word) => String::new(),
+                    (first, second) if first == second => first.join(" "),
+                    _ => words.join(" "),
+                }
+            }
+            _ => collapse(name),
+        }
+    }
+}

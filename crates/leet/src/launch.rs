@@ -1,0 +1,105 @@
+//! Picks the driver for each of a script's apps.
+
+use std::rc::Rc;
+
+use leet_linux::{AppOptions, Desktop, DesktopOptions, LinuxDriver};
+use leet_model::{AppId, Command, DriverError, Interrupt, Needs, Writes};
+use leet_script::{App, AppKind};
+use leet_session::{Apps, Halt, Plan};
+use leet_web::{Mode, WebDriver, WebOptions};
+
+use crate::options::Timing;
+use crate::reset;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Record,
+    /// A replay that a hand then takes over.
+    Resume,
+    Replay { headed: bool },
+}
+
+pub struct Launch<'a> {
+    pub purpose: Purpose,
+    pub needs: Needs,
+    pub writes: Writes,
+    pub heals: bool,
+    pub reset: Option<&'a str>,
+    pub timing: &'a Timing,
+    pub interrupt: &'a Interrupt,
+}
+
+impl<'a> Launch<'a> {
+    pub fn new(purpose: Purpose, timing: &'a Timing, interrupt: &'a Interrupt) -> Self {
+        Self { purpose, needs: Needs::empty(), writes: Writes::Allowed, heals: true, reset: None, timing, interrupt }
+    }
+
+    /// Puts the apps' data back while their drivers start. An app itself starts with its first step.
+    pub fn start(&self, plan: &Plan) -> Result<Apps, Halt> {
+        let interrupt = self.interrupt;
+        std::thread::scope(|scope| {
+            let resetting = self.reset.map(|command| scope.spawn(move || reset::run(command, interrupt)));
+            let apps = self.drivers(plan);
+            resetting.map_or(Ok(()), |thread| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })?;
+            Ok(apps?)
+        })
+    }
+
+    fn drivers(&self, plan: &Plan) -> Result<Apps, DriverError> {
+        let has_desktop = plan.apps().any(|app| app.kind == AppKind::Desktop);
+        let desktop = has_desktop.then(|| self.desktop(plan)).transpose()?.map(Rc::new);
+        let mut apps = Apps::default();
+        for (app, id) in plan.apps().zip((0..).map(AppId)) {
+            match (app.kind, &plan.base, &desktop) {
+                (AppKind::Web, Some(base), _) => apps.add(Box::new(self.browser(plan, id)?), Command::Open(base.as_str().to_owned())),
+                (AppKind::Desktop, _, Some(desktop)) => {
+                    apps.add(Box::new(LinuxDriver::new(desktop.clone(), self.desktop_app(app, id))?), Command::Raise);
+                }
+                _ => {}
+            }
+        }
+        Ok(apps)
+    }
+
+    pub fn browser(&self, plan: &Plan, app: AppId) -> Result<WebDriver, DriverError> {
+        WebDriver::launch(WebOptions {
+            app,
+            mode: match self.purpose {
+                Purpose::Record => Mode::Record,
+                Purpose::Resume => Mode::Resume(plan.environment()),
+                Purpose::Replay { headed } => Mode::Replay { environment: plan.environment(), headed },
+            },
+            needs: self.needs,
+            writes: self.writes.clone(),
+            may_limit_writes: plan.has_map() && self.heals,
+            hang_deadline: self.timing.hang_deadline(),
+            interrupt: self.interrupt.clone(),
+        })
+    }
+
+    fn desktop(&self, plan: &Plan) -> Result<Desktop, DriverError> {
+        if self.writes != Writes::Allowed && !leet_linux::can_cut_network() {
+            return Err(DriverError::Unguarded);
+        }
+        Desktop::start(DesktopOptions {
+            is_visible: self.purpose != Purpose::Replay { headed: false },
+            environment: (self.purpose != Purpose::Record).then(|| plan.environment()),
+            seed: plan.home(),
+            variables: plan.variables(),
+        })
+    }
+
+    fn desktop_app(&self, app: &App, id: AppId) -> AppOptions {
+        AppOptions {
+            app: id,
+            command: app.start.clone(),
+            needs: self.needs,
+            is_offline: self.writes != Writes::Allowed,
+            timeout: self.timing.settings().timeout,
+            hang_deadline: self.timing.hang_deadline(),
+            interrupt: self.interrupt.clone(),
+        }
+    }
+}
