@@ -3,6 +3,8 @@
 //! It sees where controls are from the run that the recording is writing, and waits for each
 //! gesture to reach the script, so it needs no fixed pauses.
 
+mod mime;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
@@ -10,14 +12,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use leet_locate::Finder;
-use leet_model::{Changes, Quoted, Rect, Snapshot};
+use leet_model::{Changes, Quoted, Rect, Role, Snapshot};
 use leet_run::Entry;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::Desktop;
 
 /// Generous, since a build machine may be busy. Only a failure waits this long.
-const DEADLINE: Duration = Duration::from_secs(60);
+const DEADLINE: Duration = Duration::from_secs(15);
 
 /// Asks again and again until there is an answer.
 pub fn wait_for<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> Result<T> {
@@ -46,19 +48,18 @@ impl<'a> Hand<'a> {
     pub const RUN: &'static str = "recorded-run";
     pub const TERMINAL: &'static str = "terminal.txt";
 
-    /// Starts `leet`, a command on that desktop, recording `script` in `folder`. In place of an
-    /// address it takes `--from=LINE`.
-    pub fn record(
+    /// Starts `leet`, a command on that desktop, recording `script` in `folder`.
+    pub fn start(
         desktop: &'a Desktop,
         mut leet: Command,
         folder: &Path,
-        address: &str,
+        options: &[String],
         script: &str,
     ) -> Result<Self> {
         let terminal = File::create(folder.join(Self::TERMINAL))?;
-        leet.args(["record", address, "-o", script, "--out", Self::RUN]).current_dir(folder);
+        leet.args(["record", "-o", script, "--out", Self::RUN]).args(options).current_dir(folder);
         let recorder = leet.stdout(terminal.try_clone()?).stderr(terminal).spawn()?;
-        let mut hand = Self {
+        let hand = Self {
             desktop,
             recorder,
             folder: folder.to_owned(),
@@ -69,6 +70,12 @@ impl<'a> Hand<'a> {
         hand.wait("the recording to begin", || {
             hand.terminal().contains("Recording").then_some(())
         })?;
+        Ok(hand)
+    }
+
+    /// Starts on a web page. In place of an address it takes `--from=LINE`.
+    pub fn record(desktop: &'a Desktop, leet: Command, folder: &Path, address: &str, script: &str) -> Result<Self> {
+        let mut hand = Self::start(desktop, leet, folder, &[address.to_owned()], script)?;
         if !address.starts_with("--from") {
             hand.until_settled()?;
         }
@@ -143,17 +150,25 @@ impl<'a> Hand<'a> {
         self.xdotool(&["mousemove", &x.to_string(), &y.to_string()])
     }
 
-    /// Where a control or label is on the page.
+    fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        for entry in self.entries() {
+            if let Entry::Delta(delta) = entry {
+                snapshot.apply(delta, &mut Changes::default());
+            }
+        }
+        snapshot
+    }
+
+    /// Where a control or label is on the page, or a desktop app's on the screen.
     pub fn bounds_of(&self, target: &str) -> Result<Rect> {
         let parsed = leet_script::parse_target(target)?;
         self.wait(target, || {
-            let mut snapshot = Snapshot::default();
-            for entry in self.entries() {
-                if let Entry::Delta(delta) = entry {
-                    snapshot.apply(delta, &mut Changes::default());
-                }
-            }
-            Finder::new(&snapshot).one(&parsed).ok()?.bounds
+            let snapshot = self.snapshot();
+            let widget = Finder::new(&snapshot).one(&parsed).ok()?;
+            let window = widget.ancestors().last().filter(|window| window.role != Role::Document);
+            let corner = window.and_then(|window| window.bounds).unwrap_or_default();
+            Some(widget.bounds?.moved((corner.x, corner.y)))
         })
     }
 
@@ -183,6 +198,10 @@ impl<'a> Hand<'a> {
         self.point_at(target)?;
         self.gesture(&["click", "1"])?;
         self.xdotool(&["key", "ctrl+a"])?;
+        self.write(text)
+    }
+
+    fn write(&self, text: &str) -> Result<()> {
         self.gesture(&["type", "--", text])?;
         // Otherwise the last keys could pass for the next gesture. A secret's line changes only once.
         let is_whole =

@@ -15,7 +15,7 @@ enum Task {
     Relocation(relocation::Options),
     #[command(hide = true)]
     TimeLookup { run: std::path::PathBuf },
-    /// Record a session on Django admin from real X input, and replay it many times
+    /// Record a session on Django admin or a desktop app from real X input, and replay it many times
     Trial(trial::Options),
 }
 

@@ -1,5 +1,7 @@
 //! `cargo xtask trial`: whether a fresh recording on a real app replays, time after time.
 
+pub mod desktop;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,13 +21,24 @@ pub struct Options {
     /// The port for the app, which the script will name; 0 takes any free one
     #[arg(long, default_value_t = 0)]
     port: u16,
-    /// Copy the recorded script here
+    /// In place of Django admin, record these of the sessions in `examples/desktop`, or all
+    #[arg(long, value_delimiter = ',', num_args = 0.., default_missing_values = desktop::SESSIONS, conflicts_with = "port")]
+    desktop: Vec<String>,
+    /// Use this executable, and build none
     #[arg(long, value_name = "FILE")]
+    leet: Option<PathBuf>,
+    /// Copy the recorded script here; with --desktop, a folder
+    #[arg(long, value_name = "PATH")]
     keep: Option<PathBuf>,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let leet = release::build()?;
+    let leet = options.leet.as_ref().map_or_else(release::build, |leet| Ok(leet.canonicalize()?))?;
+    if !options.desktop.is_empty() {
+        let is_reliable = desktop::run(&leet, &options.desktop, options.replays, options.keep.as_deref())?;
+        ensure!(is_reliable, "a recording does not replay reliably");
+        return Ok(());
+    }
     let folder = tempfile::tempdir()?;
     let password = app::random_password()?;
     let app = Django::start(&folder.path().join("data"), Some(options.port), &password)?;

@@ -199,6 +199,8 @@ impl LinuxDriver {
                         self.hand.queue.push_back(Raw::Focus(signal.source));
                     }
                 }
+                News::Said(Event::Console { text, .. })
+                    if text.starts_with("GLib") && self.mirror.peers.iter().any(|peer| peer.toolkit.has_glib_in_bridge_alone()) => {}
                 News::Said(event) => {
                     if let Event::Console { text, .. } | Event::Exception { summary: text, .. } = &event {
                         self.last_words = Some(text.clone());
@@ -206,6 +208,7 @@ impl LinuxDriver {
                     self.stream.extend((self.stream.len() < MOST_MESSAGES).then_some(Observation::Event(event)));
                 }
                 News::Hand(raw) => {
+                    if std::env::var_os("LT").is_some() { eprintln!("raw {raw:?}"); } //TRACE
                     self.last_input = Instant::now();
                     self.hand.queue.push_back(raw);
                 }
@@ -224,16 +227,23 @@ impl LinuxDriver {
     }
 
     /// Reads what is stale.
-    pub(crate) fn refresh(&mut self) -> Result<(), DriverError> {
+    pub(crate) fn read(&mut self) -> Result<(), DriverError> {
         let t0 = Instant::now(); //TRACE
         let toplevels = self.screen.toplevels(&self.app.family)?;
         let found = self.mirror.find_peers(&mut self.bus, &self.app.family);
-        let delta = found.and_then(|()| self.mirror.refresh(&mut self.bus, toplevels));
-        if std::env::var_os("LT").is_some() { eprintln!("refresh {:?}", t0.elapsed()); } //TRACE
-        let delta = self.unless_hung(delta)?;
+        let read = found.and_then(|()| self.mirror.read(&mut self.bus, toplevels));
+        if std::env::var_os("LT").is_some() { eprintln!("read {:?}", t0.elapsed()); } //TRACE
+        self.unless_hung(read)
+    }
+
+    pub(crate) fn publish(&mut self) {
+        let delta = self.mirror.build();
         self.hand.note_changes(&self.mirror, &mut self.stream);
         self.stream.extend(delta.map(Observation::Delta));
-        Ok(())
+    }
+
+    pub(crate) fn refresh(&mut self) -> Result<(), DriverError> {
+        self.read().map(|()| self.publish())
     }
 }
 
@@ -295,8 +305,8 @@ impl Audit for LinuxDriver {
     fn read_all(&mut self) -> Result<Snapshot, DriverError> {
         // The stream is left as signals have made it.
         self.mirror.want_all(Depth::Shown);
-        let toplevels = self.screen.toplevels(&self.app.family)?;
-        self.mirror.refresh(&mut self.bus, toplevels)?;
+        self.read()?;
+        self.mirror.build();
         Ok(self.mirror.snapshot.clone())
     }
 

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use leet_model::{DriverError, Handle, Input, Modifiers, NamedKey, Observation, Patterns, Point, Role, States, Widget};
+use leet_model::{DriverError, Handle, Input, Modifiers, NamedKey, Observation, Patterns, Point, Role, Snapshot, States, Widget};
 
 use crate::driver::LinuxDriver;
 use crate::input::{DOUBLE_CLICK_TIME, MAIN_BUTTON, Pixel, SECOND_BUTTON, is_near};
@@ -85,7 +85,7 @@ impl Mirror {
         let tree = near.lineage().find(|outer| matches!(outer.role, Role::Tree | Role::TreeGrid))?;
         let mut branches = tree.subtree().filter(|item| item.can(Patterns::EXPAND_COLLAPSE) && item.is(States::RENDERED));
         let has_arrow_there = |spot: &Spot| spot.seen().is_some_and(|item| spot.arrow(item).contains(at));
-        branches.find(|item| has_arrow_there(&self.tree.spots[&item.handle])).map(|item| item.handle)
+        branches.find(|item| self.tree.spots.get(&item.handle).is_some_and(has_arrow_there)).map(|item| item.handle)
     }
 
     fn window_of(&self, id: u32) -> Option<Handle> {
@@ -146,16 +146,21 @@ impl LinuxDriver {
         self.hand.is_ahead = true;
     }
 
-    /// The widget under a press. If the mirror is behind, a fresh read may already show what the press did.
-    fn aim(&mut self, touch: &Touch) -> Result<Option<Handle>, DriverError> {
-        let known = self.mirror.hit(touch);
-        let floats = known.is_some_and(|widget| self.mirror.tree.spots[&widget].floats);
+    /// The widget under a press, and the deltas that must follow the press in the stream. If the mirror is
+    /// behind the hand, a fresh read may already show what the press did.
+    fn aim(&mut self, touch: &Touch) -> Result<(Snapshot, Option<Handle>, Vec<Observation>), DriverError> {
+        let (seen, known) = (self.mirror.snapshot.clone(), self.mirror.hit(touch));
         let is_in_popup = touch.window.as_ref().is_some_and(|window| window.is_popup);
-        if known.is_some() && (!self.hand.is_ahead || floats && is_in_popup) {
-            return Ok(known);
+        let is_typing = self.hand.keyboard.is_typing();
+        if known.is_some() && (!self.hand.is_ahead || is_in_popup || is_typing) {
+            return Ok((seen, known, Vec::new()));
         }
+        let start = self.stream.len();
         self.catch_up()?;
-        Ok(self.mirror.hit(touch))
+        match self.mirror.hit(touch) {
+            Some(fresh) if Some(fresh) != known => Ok((self.mirror.snapshot.clone(), Some(fresh), Vec::new())),
+            _ => Ok((seen, known, self.stream.extract_if(start.., |each| matches!(each, Observation::Delta(_))).collect())),
+        }
     }
 
     fn went_down(&mut self, touch: Touch) -> Result<(), DriverError> {
@@ -164,8 +169,10 @@ impl LinuxDriver {
             self.hand.down = Some(Down { touch, pressed: None });
             return Ok(());
         }
-        let hit = if is_wheel { self.mirror.hit(&touch) } else { self.aim(&touch)? };
-        let snapshot = self.mirror.snapshot.clone();
+        let (snapshot, hit, later) = match is_wheel {
+            true => (self.mirror.snapshot.clone(), self.mirror.hit(&touch), Vec::new()),
+            false => self.aim(&touch)?,
+        };
         let hit = hit.and_then(|hit| snapshot.get(hit));
         let was_list_open = self.open_list().is_some();
         self.keep_watch(hit.and_then(valued).map(|widget| widget.handle));
@@ -182,6 +189,7 @@ impl LinuxDriver {
             Some(hit) => self.press_on(hit, &touch),
         };
         self.hand.down = Some(Down { touch, pressed });
+        self.stream.extend(later);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use leet_model::{Chord, Command, DriverError, Handle, Key, Modifiers, NamedKey, Obstacle, Rect, Role, States};
+use leet_model::{Chord, Command, DriverError, Handle, Key, Modifiers, NamedKey, Observation, Obstacle, Rect, Role, States};
 use rustc_hash::FxHashMap;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
@@ -188,7 +188,7 @@ impl LinuxDriver {
         if let (Some(outer), true) = (spot.scroller, view.is_empty()) {
             return Ok(self.reach(outer)?.map(|_| last));
         }
-        let is_sideways = spot.area.is_some_and(|area| !Rect { y: area.y, height: area.height, ..view }.is_empty() && !view.intersection(Rect { x: view.x, width: view.width, ..area }).is_empty() && area.intersection(view).is_empty());
+        let is_sideways = spot.area.is_some_and(|area| area.right() <= view.x || area.x >= view.right());
         let is_ahead = match spot.area {
             Some(area) if is_sideways => area.x > view.x,
             Some(area) => area.middle().1 > view.middle().1,
@@ -203,8 +203,10 @@ impl LinuxDriver {
         unobstructed!(self.point(if is_sideways { view.middle() } else { at })?);
         self.push(button, notches.unsigned_abs())?;
         self.mirror.want_all(Depth::Layout);
+        let before = self.stream.len();
         self.digest()?;
-        Ok(Ok(notches))
+        let has_moved = self.stream[before..].iter().any(|each| matches!(each, Observation::Delta(_)));
+        Ok(if has_moved { Ok(notches) } else { Err(Obstacle::OutOfView) })
     }
 
     /// Over a field the wheel would change its value, and over the bar it can only scroll.
@@ -346,9 +348,13 @@ self.clicks.0.insert(at, Instant::now());
 
     fn type_into(&mut self, widget: Handle, text: &str) -> Outcome {
         unobstructed!(self.enter_field(widget)?);
-        let is_empty = self.mirror.tree.widgets.get(&widget).is_some_and(|field| field.value.as_deref() == Some(""));
-        let select_all = Chord { modifiers: Modifiers::CONTROL, key: Key::Character('a') };
-        let erase = [select_all].into_iter().chain(text.is_empty().then_some(NamedKey::Backspace.into()));
+        let field = unobstructed!(self.mirror.tree.widgets.get(&widget).ok_or(Obstacle::Gone));
+        let is_empty = field.value.as_deref() == Some("");
+        // Some apps have their own use for Control+A.
+        let far = if field.is(States::MULTILINE) { Modifiers::CONTROL } else { Modifiers::empty() };
+        let select_all = [(far, NamedKey::End), (far | Modifiers::SHIFT, NamedKey::Home)];
+        let select_all = select_all.map(|(modifiers, key)| Chord { modifiers, key: Key::Named(key) });
+        let erase = select_all.into_iter().chain(text.is_empty().then_some(NamedKey::Backspace.into()));
         let typed = text.chars().filter(|character| *character != '\r').map(|character| match character {
             '\n' => NamedKey::Enter.into(),
             '\t' => NamedKey::Tab.into(),

@@ -33,7 +33,7 @@ pub enum Raw {
     Key(Stroke),
     /// A click elsewhere has closed the app's menu.
     Dismiss,
-    /// The window manager has asked the app to close this window.
+    /// The window manager has asked an app to close this window.
     Close(Window),
     /// No input, but what tells where the next keys go.
     Focus(Object),
@@ -69,14 +69,12 @@ impl Listener {
         let (control, data) = (Arc::new(Screen::connect(display)?), Screen::connect(display)?);
         let x = &control.connection;
         let span = |first, last| Range8 { first, last };
-        let delivered = |first, last| Range { delivered_events: span(first, last), ..Range::default() };
-        let ranges = [
-            Range { device_events: span(xproto::KEY_PRESS_EVENT, xproto::BUTTON_RELEASE_EVENT), ..Range::default() },
-            delivered(xproto::FOCUS_IN_EVENT, xproto::FOCUS_OUT_EVENT),
-            delivered(xproto::UNMAP_NOTIFY_EVENT, xproto::MAP_NOTIFY_EVENT),
-            delivered(xproto::CONFIGURE_NOTIFY_EVENT, xproto::CONFIGURE_NOTIFY_EVENT),
-            delivered(xproto::CLIENT_MESSAGE_EVENT, xproto::CLIENT_MESSAGE_EVENT),
-        ];
+        let ranges = [Range {
+            device_events: span(xproto::KEY_PRESS_EVENT, xproto::BUTTON_RELEASE_EVENT),
+            // Given several spans, X.Org loses the events from 32 up.
+            delivered_events: span(xproto::FOCUS_IN_EVENT, xproto::CLIENT_MESSAGE_EVENT),
+            ..Range::default()
+        }];
         let context = x.generate_id().map_err(lost)?;
         let created = x.record_create_context(context, 0, &[CS::ALL_CLIENTS.into()], &ranges);
         created.map_err(lost)?.check().map_err(lost)?;
@@ -125,6 +123,7 @@ impl Filter {
     fn read(&mut self, events: &[u8], send: impl Fn(Raw)) {
         let mut has_changed = false;
         for event in events.as_chunks::<EVENT_LENGTH>().0 {
+            if std::env::var_os("LT").is_some() { eprintln!("xev {:?}", &event[..20]); } //TRACE
             let raw = match event[0] & !SENT {
                 kind @ (xproto::KEY_PRESS_EVENT | xproto::BUTTON_PRESS_EVENT | xproto::BUTTON_RELEASE_EVENT) => {
                     if std::mem::take(&mut has_changed) {
@@ -137,11 +136,11 @@ impl Filter {
                     None
                 }
                 xproto::CLIENT_MESSAGE_EVENT => ClientMessageEvent::try_parse(event).ok().and_then(|(event, _)| self.closing(&event)),
-                xproto::KEY_RELEASE_EVENT => None,
-                _ => {
+                xproto::MAP_NOTIFY_EVENT | xproto::UNMAP_NOTIFY_EVENT | xproto::CONFIGURE_NOTIFY_EVENT => {
                     has_changed = true;
                     None
                 }
+                _ => None,
             };
             raw.into_iter().for_each(&send);
         }
@@ -175,8 +174,8 @@ impl Filter {
     }
 
     fn closing(&self, event: &ClientMessageEvent) -> Option<Raw> {
-        let is_own = own_windows(&self.toplevels).any(|window| window.id == event.window);
-        (is_own && event.data.as_data32()[0] == self.screen.atoms.WM_DELETE_WINDOW).then_some(Raw::Close(event.window))
+        // The window may be gone by now, so it is left to the mirror to know whose it was.
+        (event.data.as_data32()[0] == self.screen.atoms.WM_DELETE_WINDOW).then_some(Raw::Close(event.window))
     }
 
     fn has_menu_open(&self) -> bool {

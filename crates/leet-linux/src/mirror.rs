@@ -110,6 +110,8 @@ pub struct Mirror {
     pub snapshot: Snapshot,
     /// Whether the registry has said that an app came or went.
     has_other_peers: bool,
+    /// The windows as they were at a read of which no tree has been built.
+    unbuilt: Option<Vec<Toplevel>>,
     all_bounds: bool,
     handles: Handles,
 }
@@ -122,6 +124,7 @@ impl Mirror {
             tree: Tree::default(),
             snapshot: Snapshot::default(),
             has_other_peers: true,
+ unbuilt: None,
             all_bounds,
             handles: Handles::new(app),
         }
@@ -135,7 +138,7 @@ impl Mirror {
     }
 
     pub fn is_stale(&self) -> bool {
-        self.has_other_peers || self.peers.iter().any(|peer| !peer.wanted.is_empty())
+        self.has_other_peers || self.unbuilt.is_some() || self.peers.iter().any(|peer| !peer.wanted.is_empty())
     }
 
     pub fn want_all(&mut self, depth: Depth) {
@@ -171,25 +174,28 @@ impl Mirror {
         Ok(())
     }
 
-    /// Reads what is wanted, and tells what that has changed.
-    pub fn refresh(&mut self, bus: &mut Bus, toplevels: Vec<Toplevel>) -> Result<Option<Delta>, DriverError> {
-        let has_moved = !own_windows(&toplevels).eq(own_windows(&self.toplevels));
-        self.toplevels = toplevels;
-        if has_moved {
+    /// Reads what is wanted. The tree stays as it is until it is built.
+    pub fn read(&mut self, bus: &mut Bus, toplevels: Vec<Toplevel>) -> Result<(), DriverError> {
+        if !own_windows(&toplevels).eq(own_windows(self.unbuilt.as_ref().unwrap_or(&self.toplevels))) {
             self.want_all(Depth::Layout);
         }
+        self.unbuilt = Some(toplevels);
+        let mut stale = self.peers.iter_mut().filter(|peer| !peer.wanted.is_empty());
+        stale.try_for_each(|peer| peer.read(bus, self.all_bounds))
+    }
+
+    /// Makes the tree of what was read, and tells what that has changed.
+    pub fn build(&mut self) -> Option<Delta> {
+        self.toplevels = self.unbuilt.take()?;
         let mut tree = Tree::default();
-        for peer in &mut self.peers {
-            if !peer.wanted.is_empty() {
-                peer.read(bus, self.all_bounds)?;
-            }
+        for peer in &self.peers {
             Builder::new(&peer.nodes, peer.toolkit, &self.toplevels, &mut self.handles, &mut tree).application(&peer.root);
         }
         self.handles.sweep();
         let delta = difference(&self.tree, &tree);
         self.tree = tree;
         self.snapshot.apply(delta.clone(), &mut Changes::default());
-        Ok((delta != Delta::default()).then(|| Delta { at: Delta::now(), ..delta }))
+        (delta != Delta::default()).then(|| Delta { at: Delta::now(), ..delta })
     }
 
     /// Looks through the unread rows of huge tables. The next refresh has the row that shows the text.

@@ -290,7 +290,7 @@ impl<'r> Reader<'r> {
         match node.child_count {
             _ if table => return self.ask_rows(object, asks),
             _ if is_leaf => node.children.clear(),
-            _ if !facts && (visit.extent.below.is_none() || node.children.is_empty()) => {}
+            _ if !facts && (visit.extent.below.is_none() || node.children.is_empty() && !roles::is_container(node)) => {}
             Some(count) if count > MOST_ITEMS => {
                 node.children.clear();
                 asks.extend((0..MOST_ITEMS).map(Ask::Child));
@@ -342,7 +342,8 @@ impl<'r> Reader<'r> {
         let columns = 0..grid.columns.min(Grid::MOST_COLUMNS);
         (grid.headers, grid.cells) = Default::default();
         let cells = rows.chain(sought).flat_map(|row| columns.clone().map(move |column| Ask::Cell(row, column)));
-        columns.clone().map(Ask::Header).chain(cells).for_each(|ask| self.ask(table, ask));
+        let has_headers = self.toolkit.has_column_headers();
+ columns.clone().filter(|_| has_headers).map(Ask::Header).chain(cells).for_each(|ask| self.ask(table, ask));
     }
 
     fn descend(&mut self, object: &Object) {

@@ -81,6 +81,10 @@ pub fn holds_items(role: Platform) -> bool {
     matches!(role, List | ListBox | Table | Tree | TreeTable)
 }
 
+pub fn is_container(node: &Node) -> bool {
+    holds_items(node.role) || matches!(role(node), Role::Generic | Role::Group | Role::Menu | Role::Toolbar)
+}
+
 pub fn states(node: &Node, role: Role) -> States {
     let takes_text = matches!(role, Role::Textbox | Role::SpinButton);
     let is_on = node.is(State::Checked) || role.is_toggle() && node.is(State::Pressed);

@@ -48,7 +48,7 @@ impl LinuxDriver {
             if is_swept && !self.mirror.is_stale() {
                 return Ok(settled);
             }
-            self.catch_up()?;
+            self.catch_up_unless_overtaken()?;
             is_swept = true;
             if Instant::now() > deadline {
                 return Ok(Settled::Busy(vec!["the app, which keeps working".to_owned()]));
@@ -61,6 +61,18 @@ impl LinuxDriver {
         self.mirror.want_unreported();
         self.hand.is_ahead = false;
         self.refresh()
+    }
+
+    /// A read that input has overtaken may show what that input did, so the input is judged first.
+    fn catch_up_unless_overtaken(&mut self) -> Result<(), DriverError> {
+        let was_ahead = std::mem::take(&mut self.hand.is_ahead);
+        self.mirror.want_unreported();
+        self.read()?;
+        self.pump(Duration::ZERO)?;
+        if was_ahead || !self.hand.has_input() {
+            self.publish();
+        }
+        Ok(())
     }
 
     pub(crate) fn wait(&mut self, until: Until, deadline: Instant) -> Result<Settled, DriverError> {
@@ -127,7 +139,7 @@ impl LinuxDriver {
         if self.hand.is_ahead || self.mirror.is_stale() {
             self.wait(Until::Idle, Instant::now() + LONGEST_TIMER)?;
             if !self.follow_hand()? {
-                self.catch_up()?;
+                self.catch_up_unless_overtaken()?;
             }
         }
         Ok(())

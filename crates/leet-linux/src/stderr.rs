@@ -39,7 +39,7 @@ impl Reader {
         });
         // What a toolkit says of being read is LEET's doing, and not the app's.
         static OF_READING: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?i)\batk_|ATK_IS|atk-bridge|at-?spi|accessib|^impl_|gtk_at_|jaw_").expect("a valid pattern")
+            Regex::new(r"(?i)\batk_|ATK_IS|atk-bridge|at-?spi|accessib|^impl_|gtk_at_|jaw_|^gtk_notebook_get_tab_label").expect("a valid pattern")
         });
         if line == "Traceback (most recent call last):" {
             self.traceback = Some(None);

@@ -10,6 +10,7 @@ use regex::Regex;
 use crate::node::{Node, Nodes};
 use crate::read::Depth;
 use crate::roles;
+use crate::screen::{Toplevel, own_windows};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Toolkit {
@@ -78,9 +79,10 @@ impl Toolkit {
         Duration::from_millis(if matches!(self, Self::Swing | Self::Other) { 30 } else { 1 })
     }
 
-    /// Whether it says that it is on the screen. GTK 4 sets SHOWING only on windows.
+    /// Whether it says that it is on the screen. GTK 4 sets SHOWING only on windows, and GTK 3 takes
+    /// it from a viewport that has scrolled.
     pub fn is_showing(self, node: &Node) -> bool {
-        node.is(State::Visible) && (self == Self::Gtk4 || node.is(State::Showing))
+        node.is(State::Visible) && (node.is(State::Showing) || self == Self::Gtk4 || self == Self::Gtk3 && node.role == Platform::Viewport)
     }
 
     /// Whether what is scrolled out of view says that it is not showing.
@@ -108,7 +110,37 @@ impl Toolkit {
         matches!(self, Self::Gtk3 | Self::Swing)
     }
 
-    /// Swing makes new objects for the items of a list or tree whenever it is asked.
+    /// Swing measures a page from its tab, and not from the list of tabs.
+    pub fn page_correction(self, list: &Node, tab: &Node) -> (i32, i32) {
+        let both = list.extents.zip(tab.extents).filter(|_| self == Self::Swing);
+        both.map(|(list, tab)| (list.x - tab.x, list.y - tab.y)).unwrap_or_default()
+    }
+
+    /// Swing measures a menu's entries from the entry that opens it, and not from the pop-up that shows them.
+    pub fn menu_correction(self, opener: &Node, nodes: &Nodes, toplevels: &[Toplevel]) -> Option<(i32, i32)> {
+        const WIDEST_BORDERS: i32 = 12;
+        let from = opener.extents.filter(|_| self == Self::Swing && opener.role == Platform::Menu)?;
+        let first = opener.children.first()?;
+        let width = nodes.get(first)?.extents?.width;
+        let in_window = nodes.values().find(|node| node.role == Platform::PopupMenu && node.children.contains(first));
+        let mut own_window = own_windows(toplevels).filter(|window| window.is_popup).map(|window| window.area);
+        let popup = in_window.and_then(|popup| popup.extents).or_else(|| {
+            own_window.find(|area| (width..width + WIDEST_BORDERS).contains(&area.width) && !area.contains(from.middle()))
+        })?;
+        Some((popup.x - from.x, popup.y - from.y))
+    }
+
+    /// Whether GLib's messages can only be those of the accessibility bridge.
+    pub fn has_glib_in_bridge_alone(self) -> bool {
+        self == Self::Swing
+    }
+
+    /// Swing gives the one label that paints every header in turn.
+    pub fn has_column_headers(self) -> bool {
+        self != Self::Swing
+    }
+
+    /// Swing makes new objects for the items of a list, tree or table header whenever it is asked.
     pub fn remakes_items(self) -> bool {
         self == Self::Swing
     }

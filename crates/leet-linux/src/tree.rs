@@ -95,10 +95,13 @@ struct Context<'n> {
     is_rendered: bool,
     /// Whether a closed menu, list or tab accounts for its being hidden.
     is_put_away: bool,
+    is_in_viewport: bool,
     is_inert: bool,
     /// The window's corner, and the point from which extents are measured, on the screen.
     origin: (i32, i32),
     zero: (i32, i32),
+    /// For this widget alone.
+    correction: (i32, i32),
     popup: Option<u32>,
     spot: Spot,
     depth: usize,
@@ -193,8 +196,8 @@ impl<'b> Builder<'b> {
             (Role::MenuItem | Role::ListItem, Some(Role::Combobox)) => Role::Option,
             (Role::Label | Role::Cell, Some(Role::Combobox)) if is_item => Role::Option,
             (Role::Label, Some(Role::List)) if is_item => Role::ListItem,
-            (Role::Label, Some(Role::Tree)) => Role::TreeItem,
-            (Role::TreeItem, _) if context.outer.is_some_and(Node::is_table) => Role::Cell,
+            (Role::Label, Some(Role::Tree)) if !context.outer.is_some_and(Node::is_table) => Role::TreeItem,
+            (Role::TreeItem | Role::Label, _) if context.outer.is_some_and(Node::is_table) => Role::Cell,
             (role, _) => role,
         }
     }
@@ -204,8 +207,10 @@ impl<'b> Builder<'b> {
         let is_parked = || area.is_none_or(|area| area.is_empty() || !can_scroll && area.intersection(context.spot.view).is_empty());
         let is_shown = match self.toolkit.is_showing(node) {
             _ if context.outer.is_some_and(Node::is_table) && node.role != Platform::TableColumnHeader => true,
+            // A notebook may have pages and show no tabs.
+            true if node.role == Platform::PageTab => area.is_some(),
             true => !(self.toolkit.parks_widgets() && is_parked()),
-            false => can_scroll && !context.is_put_away && node.is(State::Visible) && self.toolkit.hides_when_scrolled(),
+            false => context.is_in_viewport && !context.is_put_away && node.is(State::Visible) && self.toolkit.hides_when_scrolled(),
         };
         context.is_rendered && is_shown
     }
@@ -217,7 +222,7 @@ impl<'b> Builder<'b> {
             return None;
         }
         let role = self.role(node, context);
-        let is_fleeting = node.is(State::Transient) || self.toolkit.remakes_items() && context.holder.is_some();
+        let is_fleeting = node.is(State::Transient) || self.toolkit.remakes_items() && (context.holder.is_some() || node.role == Platform::Label);
         let place = context.parent.filter(|_| is_fleeting).map(|parent| Key::Place(parent, role, index));
         let handle = self.handles.of(place.unwrap_or(Key::Object(object.clone())));
         self.tree.owners.insert(object.clone(), handle);
@@ -233,7 +238,7 @@ impl<'b> Builder<'b> {
         }
         let area = match context.parent {
             None => Some(context.spot.view),
-            Some(_) => extents.map(|extents| extents.moved(context.zero)),
+            Some(_) => extents.map(|extents| extents.moved(context.zero).moved(context.correction)),
         };
         let is_rendered = self.is_rendered(node, area, &context);
         let spot = Spot { object: Some(object.clone()), area, ..context.spot.clone() };
@@ -244,6 +249,7 @@ impl<'b> Builder<'b> {
             attributes: [(attribute::TAG.to_owned(), node.role.name().to_owned())].into(),
             ..context.blank(handle, is_rendered, area.or(node.extents.filter(|_| !is_rendered)))
         };
+        widget.bounds = if context.parent.is_none() { area } else { widget.bounds };
         widget.states.remove(States::ENABLED);
         widget.states |= roles::states(node, role) | self.whereabouts(node, &widget, &spot, &context);
         let inner = self.inner_context(node, &widget, &spot, context.clone());
@@ -279,6 +285,8 @@ impl<'b> Builder<'b> {
             outer: Some(node),
             is_rendered,
             is_put_away: outer.is_put_away || !is_rendered && !widget.is(States::WITHDRAWN) && self.toolkit.obeys_when_hidden(node),
+            is_in_viewport: outer.is_in_viewport || node.role == Platform::Viewport,
+            correction: self.toolkit.menu_correction(node, self.nodes, self.toplevels).unwrap_or_default(),
             depth: outer.depth + 1,
             ..outer
         };
@@ -296,7 +304,8 @@ impl<'b> Builder<'b> {
             // A viewport, or a table in one, scrolls by the bars of the pane around it.
             let is_in_pane = outer.outer.is_some_and(|outer| matches!(outer.role, Platform::ScrollPane | Platform::Viewport));
             inner.spot.scroller = inner.spot.scroller.filter(|_| is_in_pane).or(Some(widget.handle));
-            inner.spot.view = spot.area.map_or(Rect::default(), |area| area.intersection(spot.view));
+            let unknown = if is_in_pane { spot.view } else { Rect::default() };
+            inner.spot.view = spot.area.map_or(unknown, |area| area.intersection(spot.view));
         }
         inner
     }

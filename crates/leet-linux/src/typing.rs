@@ -33,6 +33,11 @@ impl Keyboard {
         self.focus = Some(Focus::Object(object));
     }
 
+    /// Whether the last input was typing, which moves nothing.
+    pub fn is_typing(&self) -> bool {
+        self.line.is_some()
+    }
+
     /// An input may have moved the focus, to this field if one is given.
     pub fn moved(&mut self, to: Option<Handle>) {
         self.line.take_if(|line| Some(line.field) != to || !line.is_secret);
@@ -79,10 +84,18 @@ impl Edit {
         let count = |text: &str, wanted| text.matches(wanted).count();
         match self {
             Self::Insert('\n') => count(after, '\n') > count(before, '\n'),
-            Self::Insert(character) => after.contains(character) || after.chars().count() > before.chars().count() || after != before && after.chars().count() == 1 && character.is_alphabetic(),
+            // A field may change a letter's case, or take it in with a dead key.
+            Self::Insert(character) if character.is_alphabetic() => after != before,
+            Self::Insert(character) => after.contains(character) || after.chars().count() > before.chars().count(),
             Self::Erase | Self::SelectAll | Self::Other => true,
         }
     }
+}
+
+/// Other characters may come of dead keys, or of a layout that has changed since.
+fn holds_in_order(text: &str, keys: &str) -> bool {
+    let mut rest = text.chars();
+    keys.chars().filter(char::is_ascii).all(|key| rest.any(|character| character == key))
 }
 
 impl Line {
@@ -110,7 +123,16 @@ impl LinuxDriver {
         let focus = self.focus()?;
         let snapshot = self.mirror.snapshot.clone();
         let widget = focus.and_then(|focus| snapshot.get(focus));
+        if std::env::var_os("LT").is_some() { eprintln!("raw focus {widget:?}"); } //TRACE
         let field = widget.filter(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
+        if let (Some(field), Stroke::Chord(chord)) = (field, stroke)
+            && Edit::of(stroke, &field) == Some(Edit::SelectAll)
+            && self.hand.keyboard.line.as_ref().map_or(field.value.as_deref(), |line| Some(&line.text)) == Some("")
+        {
+            // With nothing to select, it can only be a shortcut of the app's.
+            self.tell_key(chord, None);
+            return Ok(());
+        }
         if let Some(field) = field.filter(|field| Edit::of(stroke, field).is_some() && self.open_list().is_none()) {
             self.keep_watch(None);
             return self.typed(field.data(), stroke);
@@ -173,7 +195,11 @@ impl LinuxDriver {
         while let Some(edit) = Edit::of(last, field) {
             before_last.clone_from(&line.text);
             line.apply(edit);
-            keys.extend(if let Edit::Insert(character) = edit { Some(character) } else { None });
+            match edit {
+                Edit::Insert(character) => keys.push(character),
+                Edit::Erase | Edit::SelectAll => keys.clear(),
+                Edit::Other => {}
+            }
             if !self.hand.has_input() && !is_secret {
                 self.wait(Until::Idle, Instant::now() + LONGEST_REACTION)?;
             }
@@ -190,7 +216,7 @@ impl LinuxDriver {
         let is_typing = |text: &String| Edit::of(last, field).is_some_and(|edit| edit.explains(&before_last, text));
         match (text, last) {
             _ if is_secret => {}
-            (Some(text), _) if is_typing(&text) && (!is_overtaken || text.contains(&keys)) => line.text = text,
+            (Some(text), _) if is_typing(&text) && (!is_overtaken || holds_in_order(&text, &keys)) => line.text = text,
             (Some(_), Stroke::Chord(chord)) if !is_overtaken || chord.key == Key::Named(NamedKey::Enter) => {
                 self.tell_edit(widget, &start, before_last);
                 self.tell_key(chord, Some(widget));
@@ -206,7 +232,8 @@ impl LinuxDriver {
         }
         self.tell_edit(widget, &start, line.text.clone());
         self.hand.keyboard.line = Some(line);
-        Ok(())
+        // A title may follow the text, and the next step may be named after it.
+        if is_overtaken || is_secret { Ok(()) } else { self.catch_up() }
     }
 
     fn tell_edit(&mut self, widget: Handle, before: &str, text: String) {

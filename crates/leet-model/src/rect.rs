@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A box in its window's content, in whole pixels. Scrolling the window does not change it.
+/// That of a desktop's window is on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "[i32; 4]", into = "[i32; 4]")]
 pub struct Rect {

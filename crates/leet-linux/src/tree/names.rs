@@ -18,7 +18,7 @@ impl<'b> Builder<'b> {
         let label = label.filter(|_| role.is_field()).map(|label| self.toolkit.name(&label.name, Role::Label));
         let inner = || self.subtree(&widget.children);
         let text = match role {
-            Role::Document | Role::Paragraph => node.text.clone().unwrap_or_default(),
+            Role::Document | Role::Paragraph => collapse(node.text.as_deref().unwrap_or_default()),
             Role::MenuItem | Role::Tab | Role::TreeItem => own.clone(),
             Role::Checkbox | Role::Radio | Role::MenuItemCheckbox | Role::MenuItemRadio if widget.children.is_empty() => own.clone(),
             _ if role.is_field() || inner().any(|part| !part.runs.is_empty()) => String::new(),
@@ -37,7 +37,8 @@ impl<'b> Builder<'b> {
         };
         // These are named by what they show, which is then no name.
         let own = match role {
-            Role::Label | Role::Cell | Role::ListItem | Role::Status | Role::TabList => String::new(),
+            _ if node.role == Platform::PageTabList => String::new(),
+Role::Label | Role::Cell | Role::ListItem | Role::Status => String::new(),
             Role::Combobox if widget.value.as_ref() == Some(&own) || is_chosen_option() => String::new(),
             _ => own,
         };

@@ -114,7 +114,7 @@ impl<'b> Builder<'b> {
         let strip = self.made_up(Role::TabList, 0, inner, |builder, strip| builder.each(&list.children, strip));
         let panels = self.children(list).zip(0..).filter_map(|((_, tab), index)| {
             let is_selected = tab.is(State::Selected);
-            let page = Context { is_rendered: inner.is_rendered && is_selected, is_put_away: inner.is_put_away || !is_selected, ..inner.clone() };
+            let page = Context { correction: self.toolkit.page_correction(list, tab), is_rendered: inner.is_rendered && is_selected, is_put_away: inner.is_put_away || !is_selected, ..inner.clone() };
             let panel = self.made_up(Role::TabPanel, index, &page, |builder, panel| builder.each(&tab.children, panel))?;
             self.tree.widgets.get_mut(&panel)?.name = Some(self.toolkit.name(&tab.name, Role::Tab));
             Some(panel)

@@ -178,7 +178,7 @@ impl Recorder<'_, '_> {
         self.release_stale_key()?;
         if self.held.is_none()
             && self.last.as_ref().is_some_and(|last| !last.open)
-            && !self.session.oracle.snapshot.events.is_empty()
+            && self.session.oracle.has_unchecked()
         {
             self.check_again()?;
         }
@@ -223,7 +223,7 @@ impl Recorder<'_, '_> {
         self.draft.append([print_step(&Step::Do(action.clone()))])?;
         self.session.oracle.begin(&action, widget)?;
         let field = widget.and_then(|widget| self.session.oracle.snapshot.get(widget));
-        let in_field =
+        let in_field = matches!(action, Action::Click(_) | Action::Type(..)) &&
             field.is_some_and(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
         let line = self.draft.last_line();
         let sighting = action.target().and_then(|target| Sighting::of(seen, target));

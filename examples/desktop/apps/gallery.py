@@ -117,7 +117,7 @@ class Gallery(Gtk.Window):
             self.tell(f"chose {model[row][0]}")
 
     def faults(self) -> Gtk.ScrolledWindow:
-        faults = {"Hang": lambda: time.sleep(600), "Crash": os.abort, "Complain": lambda: self.add(self.status)}
+        faults = {"Hang": lambda: time.sleep(600), "Crash": os.abort, "Complain": lambda: box.reorder_child(self.status, 0)}
         faults |= {"Throw": lambda: 1 / 0, "Work": self.work}
         faults |= {f"Filler {number}": lambda number=number: self.tell(f"filler {number}") for number in range(30)}
         box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
