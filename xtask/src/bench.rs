@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: the cost of one click step, beside Playwright's.
 
+pub mod desktop;
 mod leet;
 pub mod lookup;
 mod measure;
@@ -36,7 +37,7 @@ pub struct Options {
     #[arg(long, default_value_t = 5)]
     warm_up: u32,
     /// What to time
-    #[arg(long, value_delimiter = ',', default_value = "leet,playwright,axe,rules,lookup")]
+    #[arg(long, value_delimiter = ',', default_value = "leet,playwright,axe,rules,lookup,desktop")]
     tools: Vec<Tool>,
 }
 
@@ -52,6 +53,8 @@ enum Tool {
     Rules,
     /// Finding a renamed button by similarity, beside a frame
     Lookup,
+    /// A step on desktop apps, and their first snapshot, beside dogtail and pyatspi
+    Desktop,
 }
 
 /// What every tool is asked to do.
@@ -80,7 +83,8 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(Tool::Rules) {
         rules::run(options, &browser)?;
     }
-    if wants(Tool::Lookup) { lookup::run(options, &browser) } else { Ok(()) }
+    if wants(Tool::Lookup) { lookup::run(options, &browser)?; }
+    if wants(Tool::Desktop) { desktop::run(options) } else { Ok(()) }
 }
 
 fn compare(

@@ -15,6 +15,8 @@ enum Task {
     Relocation(relocation::Options),
     #[command(hide = true)]
     TimeLookup { run: std::path::PathBuf },
+    #[command(hide = true)]
+    TimeFirstSnapshot { command: String },
     /// Record a session on Django admin or a desktop app from real X input, and replay it many times
     Trial(trial::Options),
 }
@@ -26,6 +28,7 @@ fn main() -> anyhow::Result<()> {
         Task::Healing(options) => healing::run(&options),
         Task::Relocation(options) => relocation::run(&options),
         Task::TimeLookup { run } => bench::lookup::time(&run),
+        Task::TimeFirstSnapshot { command } => bench::desktop::time_first_snapshot(&command),
         Task::Trial(options) => trial::run(&options),
     }
 }

@@ -63,6 +63,7 @@ pub struct LinuxDriver {
     pub(crate) last_sweep: Instant,
     pub(crate) last_input: Instant,
     last_words: Option<String>,
+    first_read: Duration,
     has_ended: bool,
     news: (Sender<News>, Receiver<News>),
     // From here on, each field ends before those that it needs.
@@ -91,7 +92,8 @@ impl LinuxDriver {
             last_sweep: Instant::now(),
             last_input: Instant::now(),
             last_words: None,
-            has_ended: false,
+            first_read: Duration::ZERO,
+has_ended: false,
             listener: None,
             spare_keys: SpareKeys::new(screen.clone()),
             bus: Bus::connect(&desktop.bus, news.0.clone(), options.hang_deadline, options.interrupt.clone())?,
@@ -102,6 +104,10 @@ impl LinuxDriver {
             desktop,
         })
     }
+
+    /// How long the read took that gave the app's first tree.
+    pub fn first_read(&self) -> Duration {
+ self.first_read }
 
     /// Starts the app, and waits for its first window and that window's tree.
     pub(crate) fn start(&mut self) -> Result<(), DriverError> {
@@ -118,8 +124,10 @@ impl LinuxDriver {
                 // An app that is still loading answers nothing, and has not hung.
                 let is_loading = self.app.family.living().any(is_working);
                 if !is_loading || start.elapsed() > deadline {
+                    let start = Instant::now();
                     self.mirror.want_all(Depth::Layout);
                     self.refresh()?;
+                    self.first_read = start.elapsed();
                 }
             }
             let (cause, help) = match shown {

@@ -46,12 +46,20 @@ declare module "leet" {
     | "reload"
     | "click"
     | "double-click"
+    | "right-click"
     | "hover"
     | "invoke"
     | "type"
     | "select"
     | "check"
     | "uncheck"
+    | "expand"
+    | "collapse"
+    | "set"
+    | "move"
+    | "resize"
+    | "close"
+    | "switch"
     | "press";
 
   export interface After {

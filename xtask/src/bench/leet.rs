@@ -1,7 +1,7 @@
 //! Times LEET from outside, through its command line.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -73,16 +73,18 @@ impl Leet {
         }
         let process = measure::run(leet.current_dir(&folder).env("LEET_BROWSER", trial.browser))?;
 
-        let json = fs::read(folder.path().join("results.json")).context("leet wrote no results")?;
-        let Results { sessions: [session] } =
-            serde_json::from_slice(&json).context("cannot read leet's results")?;
-        let is_click = |step: &&Step| {
-            script.iter().zip(1..).any(|(text, line)| line == step.line && text == CLICK)
-        };
-        let click_ms: Vec<_> = session.steps.iter().filter(is_click).map(|step| step.ms).collect();
+        let steps = step_times(folder.path())?.into_iter();
+        let click_ms: Vec<_> = steps.filter(|(line, _)| script[line - 1] == CLICK).map(|(_, ms)| ms).collect();
         ensure!(click_ms.len() == clicks, "leet timed {} of {clicks} clicks", click_ms.len());
         Ok(Replay { process, click_ms })
     }
+}
+
+/// The line and time of each step, from the `results.json` in a folder.
+pub fn step_times(folder: &Path) -> Result<Vec<(usize, f64)>> {
+    let json = fs::read(folder.join("results.json")).context("leet wrote no results")?;
+    let Results { sessions: [session] } = serde_json::from_slice(&json).context("cannot read leet's results")?;
+    Ok(session.steps.into_iter().map(|step| (step.line, step.ms)).collect())
 }
 
 /// The last line fails the run unless the page counted every click.

@@ -99,8 +99,9 @@ impl Plan {
         self.script.environment()
     }
 
+    /// Starting a desktop app is a step that no line spells out.
     pub fn has_steps(&self) -> bool {
-        self.script.steps().next().is_some()
+        self.script.steps().next().is_some() || self.apps().any(|app| app.kind == AppKind::Desktop)
     }
 
     /// Takes the script's secrets out of text that came from elsewhere than the app.

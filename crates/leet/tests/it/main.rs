@@ -2,6 +2,7 @@
 
 mod cleanup;
 mod commands;
+mod desktop;
 mod django;
 mod errors;
 mod examples;

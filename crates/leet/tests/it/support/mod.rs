@@ -50,7 +50,7 @@ impl Bench {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    fn prepare(&self, mut command: Command) -> Command {
+    pub fn prepare(&self, mut command: Command) -> Command {
         command.current_dir(&self.folder).env("TMPDIR", self.temporary.path()).env("NO_COLOR", "1");
         command.envs(self.variables.clone());
         command
@@ -128,10 +128,10 @@ impl Bench {
         fs::read_dir(self.temporary.path()).unwrap().map(|entry| entry.unwrap().path()).collect()
     }
 
-    /// The processes that were started with a profile in this test's temporary folder.
+    /// The processes whose arguments or environment name this test's temporary folder.
     pub fn browsers(&self) -> Vec<(i32, String)> {
         let processes = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| {
-            let arguments = fs::read(entry.path().join("cmdline")).ok()?;
+            let arguments = ["cmdline", "environ"].map(|name| fs::read(entry.path().join(name)).unwrap_or_default()).concat();
             Some((
                 entry.file_name().to_str()?.parse().ok()?,
                 String::from_utf8_lossy(&arguments).into_owned(),
