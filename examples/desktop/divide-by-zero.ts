@@ -17,7 +17,7 @@ export const divideByZero = rule({
       moment.all({ role: ["status", "document"] }).filter((each) => each.parent !== null);
     const earlier = texts(before).map((each) => each.text);
     const shown = texts(ui).find((each) => !earlier.includes(each.text))?.text ?? "";
-    console.log(`7 ÷ 0 shows "${shown}"`);
+    console.log(`7 ÷ 0 shows: ${shown}`);
     expect(shown, "what 7 ÷ 0 shows").toMatch(/by zero/i);
   },
 });

@@ -83,7 +83,9 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(Tool::Rules) {
         rules::run(options, &browser)?;
     }
-    if wants(Tool::Lookup) { lookup::run(options, &browser)?; }
+    if wants(Tool::Lookup) {
+        lookup::run(options, &browser)?;
+    }
     if wants(Tool::Desktop) { desktop::run(options) } else { Ok(()) }
 }
 

@@ -74,7 +74,13 @@ impl<'a> Hand<'a> {
     }
 
     /// Starts on a web page. In place of an address it takes `--from=LINE`.
-    pub fn record(desktop: &'a Desktop, leet: Command, folder: &Path, address: &str, script: &str) -> Result<Self> {
+    pub fn record(
+        desktop: &'a Desktop,
+        leet: Command,
+        folder: &Path,
+        address: &str,
+        script: &str,
+    ) -> Result<Self> {
         let mut hand = Self::start(desktop, leet, folder, &[address.to_owned()], script)?;
         if !address.starts_with("--from") {
             hand.until_settled()?;

@@ -15,11 +15,23 @@ struct Artifact {
 }
 
 pub fn build() -> Result<PathBuf> {
+    executable("leet")
+}
+
+/// These commands with optimisation, for timing LEET's libraries.
+pub fn xtask() -> Result<Command> {
+    executable("xtask").map(Command::new)
+}
+
+/// Built together, the two share their dependencies.
+fn executable(name: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.args(["build", "--release", "--package", "leet", "--bin", "leet"]);
+    cargo.args(["build", "--release", "--workspace"]);
     cargo.arg("--message-format=json-render-diagnostics");
     let messages = command::output(cargo.current_dir(paths::root()).stderr(Stdio::inherit()))?;
-    let artifact = messages.lines().rev().find_map(|line| serde_json::from_str(line).ok());
-    let Artifact { executable } = artifact.context("cargo built no executable")?;
-    Ok(executable)
+    let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
+    let mut executables = artifacts.map(|artifact| artifact.executable);
+    executables
+        .find(|path| path.file_stem() == Some(name.as_ref()))
+        .context("cargo built no executable")
 }

@@ -33,9 +33,11 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let leet = options.leet.as_ref().map_or_else(release::build, |leet| Ok(leet.canonicalize()?))?;
+    let leet =
+        options.leet.as_ref().map_or_else(release::build, |leet| Ok(leet.canonicalize()?))?;
     if !options.desktop.is_empty() {
-        let is_reliable = desktop::run(&leet, &options.desktop, options.replays, options.keep.as_deref())?;
+        let is_reliable =
+            desktop::run(&leet, &options.desktop, options.replays, options.keep.as_deref())?;
         ensure!(is_reliable, "a recording does not replay reliably");
         return Ok(());
     }

@@ -30,7 +30,8 @@ pub fn of(pid: u32, longest_timer: Duration) -> Activity {
 fn stat(id: u32) -> Option<(char, u32)> {
     let stat = fs::read(format!("/proc/{id}/task/{id}/stat")).ok()?;
     // The fields follow the program's name, which may hold anything.
-    let mut fields = str::from_utf8(stat.rsplit(|byte| *byte == b')').next()?).ok()?.split_whitespace();
+    let mut fields =
+        str::from_utf8(stat.rsplit(|byte| *byte == b')').next()?).ok()?.split_whitespace();
     Some((fields.next()?.parse().ok()?, fields.nth(1)?.parse().ok()?))
 }
 
@@ -50,7 +51,7 @@ pub fn ids_in(folder: &str) -> impl Iterator<Item = u32> + use<> {
 }
 
 /// The timeout of the `poll` in which the main thread waits, which a toolkit sets to its next timer.
-pub fn wakes_in(pid: u32) -> Option<Duration> {
+fn wakes_in(pid: u32) -> Option<Duration> {
     let call = fs::read_to_string(format!("/proc/{pid}/syscall")).ok()?;
     let mut words = call.split_whitespace();
     let number: libc::c_long = match words.next()? {

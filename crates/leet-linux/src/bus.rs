@@ -46,7 +46,12 @@ impl Object {
         (!path.ends_with("/null") && !peer.is_empty()).then(|| Self::at(peer, path))
     }
 
-    pub fn call(&self, interface: &str, member: &str, body: &(impl Serialize + DynamicType)) -> Call {
+    pub fn call(
+        &self,
+        interface: &str,
+        member: &str,
+        body: &(impl Serialize + DynamicType),
+    ) -> Call {
         let message = Message::method_call(&*self.path, member)
             .and_then(|call| call.destination(&*self.peer)?.interface(interface)?.build(body));
         Call { peer: self.peer.clone(), message: message.ok() }
@@ -168,7 +173,9 @@ impl<T> Pipeline<T> {
                     bus.shortcuts.remove(&peer);
                     self.sent.retain(|_, (to, _)| *to != peer);
                 }
-                Ok(Incoming::Closed(None)) => return Err(DriverError::failed("the accessibility bus has closed")),
+                Ok(Incoming::Closed(None)) => {
+                    return Err(DriverError::failed("the accessibility bus has closed"));
+                }
                 Err(_) if bus.interrupt.is_raised() => return Err(DriverError::Interrupted),
                 Err(_) if start.elapsed() > bus.deadline => return Err(DriverError::Stopped),
                 Err(_) => {}
@@ -186,20 +193,35 @@ fn within<T>(deadline: Duration, work: impl Future<Output = zbus::Result<T>>) ->
 }
 
 impl Bus {
-    pub fn connect(address: &str, news: Sender<News>, deadline: Duration, interrupt: Interrupt) -> Result<Self, DriverError> {
+    pub fn connect(
+        address: &str,
+        news: Sender<News>,
+        deadline: Duration,
+        interrupt: Interrupt,
+    ) -> Result<Self, DriverError> {
         let failure = |cause: String| DriverError::Failed {
             cause: format!("cannot reach the accessibility {cause}"),
             help: Some("install at-spi2-core; `leet doctor` checks the set-up".to_owned()),
         };
         let connection = within(deadline, async { Builder::address(address)?.build().await })
             .map_err(|error| failure(format!("bus: {error}")))?;
-        let mut bus = Self { connection, shortcuts: FxHashMap::default(), incoming: mpsc::channel(), news, deadline, interrupt };
+        let mut bus = Self {
+            connection,
+            shortcuts: FxHashMap::default(),
+            incoming: mpsc::channel(),
+            news,
+            deadline,
+            interrupt,
+        };
         bus.forward(&bus.connection, None);
         // Toolkits send only the events that someone has asked the registry for.
         let registry = Object::at(REGISTRY, "/org/a11y/atspi/registry");
         for events in ["object:", "window:", "focus:"] {
             let call = registry.call(REGISTRY, "RegisterEvent", &(events,));
-            bus.ask(call).ok().and_then(|reply| reply.0).ok_or_else(|| failure("registry".to_owned()))?;
+            bus.ask(call)
+                .ok()
+                .and_then(|reply| reply.0)
+                .ok_or_else(|| failure("registry".to_owned()))?;
         }
         bus.subscribe(&format!("sender='{REGISTRY}',member='ChildrenChanged'"))?;
         Ok(bus)
@@ -211,7 +233,8 @@ impl Bus {
         let forwarding = async move {
             while let Some(Ok(message)) = messages.next().await {
                 if let Some(serial) = message.header().reply_serial() {
-                    let body = (message.message_type() == Type::MethodReturn).then(|| message.body());
+                    let body =
+                        (message.message_type() == Type::MethodReturn).then(|| message.body());
                     let _ = incoming.send(Incoming::Reply(serial, Reply(body)));
                 } else if let Some(signal) = Signal::of(&message) {
                     let _ = news.send(News::Signal(signal));
@@ -252,7 +275,9 @@ impl Bus {
     pub fn applications(&mut self) -> Result<Vec<(Object, u32)>, DriverError> {
         let desktop = Object::at(REGISTRY, "/org/a11y/atspi/accessible/root");
         let mut applications = Vec::new();
-        for root in self.ask(desktop.call(ACCESSIBLE, "GetChildren", &()))?.objects().unwrap_or_default() {
+        for root in
+            self.ask(desktop.call(ACCESSIBLE, "GetChildren", &()))?.objects().unwrap_or_default()
+        {
             let pid = self.ask_daemon("GetConnectionUnixProcessID", &root.peer)?.read::<u32>();
             applications.extend(pid.map(|pid| (root, pid)));
         }
@@ -266,7 +291,9 @@ impl Bus {
         }
         let reply = self.ask(root.call(APPLICATION, "GetApplicationBusAddress", &()))?;
         let address = reply.read::<&str>().unwrap_or_default();
-        if let Ok(shortcut) = within(self.deadline, async { Builder::address(address)?.p2p().build().await }) {
+        if let Ok(shortcut) =
+            within(self.deadline, async { Builder::address(address)?.p2p().build().await })
+        {
             self.forward(&shortcut, Some(root.peer.clone()));
             self.shortcuts.insert(root.peer.clone(), shortcut);
         }

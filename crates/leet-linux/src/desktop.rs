@@ -62,13 +62,16 @@ impl Desktop {
     pub fn start(options: DesktopOptions) -> Result<Self, DriverError> {
         check_programs(options.is_visible)?;
         let environment = options.environment.clone().unwrap_or_else(home::surroundings);
-        if environment.time_zone != "UTC" && jiff::tz::TimeZone::get(&environment.time_zone).is_err() {
+        if environment.time_zone != "UTC"
+            && jiff::tz::TimeZone::get(&environment.time_zone).is_err()
+        {
             let value = environment.time_zone;
             return Err(DriverError::UnknownSetting { setting: "time zone", value });
         }
         let home = Home::create(options.is_visible).map_err(failure)?;
         if let Some(seed) = &options.seed {
-            let unseeded = |error| DriverError::failed(format!("cannot copy {}: {error}", seed.display()));
+            let unseeded =
+                |error| DriverError::failed(format!("cannot copy {}: {error}", seed.display()));
             home.seed(seed).map_err(unseeded)?;
         }
         let mut desktop = Self {
@@ -124,9 +127,15 @@ impl Desktop {
                     "this Wayland desktop has no XWayland, and LEET sees only input that goes through X",
                     "turn XWayland on, or log in to an X11 session; `leet run` needs neither",
                 ),
-                None => ("there is no display to show the app on", "run this on a desktop, or set DISPLAY"),
+                None => (
+                    "there is no display to show the app on",
+                    "run this on a desktop, or set DISPLAY",
+                ),
             };
-            return Err(DriverError::Failed { cause: cause.to_owned(), help: Some(help.to_owned()) });
+            return Err(DriverError::Failed {
+                cause: cause.to_owned(),
+                help: Some(help.to_owned()),
+            });
         };
         let usual = || Some(format!("{}/.Xauthority", set("HOME")?));
         if let Some(authority) = set("XAUTHORITY").or_else(usual) {
@@ -158,12 +167,14 @@ impl Desktop {
 
     /// The session bus also carries accessibility, unless the tester's display already names a bus for that.
     fn start_bus(&mut self, screen: Screen) -> Result<(), DriverError> {
-        let settings = self.home.write("bus.conf", include_str!("../assets/bus.conf")).map_err(failure)?;
+        let settings =
+            self.home.write("bus.conf", include_str!("../assets/bus.conf")).map_err(failure)?;
         let mut daemon = self.command("dbus-daemon");
         daemon.args(["--nofork", "--print-address", "--config-file"]).arg(settings);
         let session = self.first_line(daemon).map_err(failure)?;
         self.set("DBUS_SESSION_BUS_ADDRESS", &session);
-        let answers = |address: &String| Builder::address(address.as_str()).and_then(Builder::build).is_ok();
+        let answers =
+            |address: &String| Builder::address(address.as_str()).and_then(Builder::build).is_ok();
         self.bus = screen.accessibility_bus().filter(answers).unwrap_or(session.clone());
         if self.bus == session {
             screen.name_accessibility_bus(Some(&session))?;
@@ -180,7 +191,11 @@ impl Desktop {
     fn first_line(&mut self, mut server: Command) -> io::Result<String> {
         let process = self.group.spawn(server.stdout(Stdio::piped()).stderr(self.log()?))?;
         let mut line = String::new();
-        process.stdout.as_mut().map(|output| BufReader::new(output).read_line(&mut line)).transpose()?;
+        process
+            .stdout
+            .as_mut()
+            .map(|output| BufReader::new(output).read_line(&mut line))
+            .transpose()?;
         match line.trim() {
             "" => Err(io::Error::other(self.last_words(&server.get_program().to_string_lossy()))),
             line => Ok(line.to_owned()),
@@ -190,7 +205,10 @@ impl Desktop {
     fn last_words(&self, program: &str) -> String {
         let log = fs::read_to_string(self.home.path(LOG)).unwrap_or_default();
         let said = log.lines().rfind(|line| line.contains(char::is_lowercase));
-        format!("{program} did not start{}", said.map(|line| format!("; it said: {line}")).unwrap_or_default())
+        format!(
+            "{program} did not start{}",
+            said.map(|line| format!("; it said: {line}")).unwrap_or_default()
+        )
     }
 }
 

@@ -13,6 +13,7 @@ use leet_model::{
 use crate::Desktop;
 use crate::activity::{group_of, is_working};
 use crate::bus::{Bus, Signal};
+use crate::echo::Echoes;
 use crate::hand::Hand;
 use crate::input::Clicks;
 use crate::keys::SpareKeys;
@@ -59,6 +60,7 @@ pub struct LinuxDriver {
     pub(crate) stream: Vec<Observation>,
     pub(crate) hand: Hand,
     pub(crate) clicks: Clicks,
+    pub(crate) echoes: Echoes,
     pub(crate) last_signal: Instant,
     pub(crate) last_sweep: Instant,
     pub(crate) last_input: Instant,
@@ -88,15 +90,21 @@ impl LinuxDriver {
             stream: Vec::new(),
             hand: Hand::default(),
             clicks: Clicks::default(),
+            echoes: Echoes::default(),
             last_signal: Instant::now(),
             last_sweep: Instant::now(),
             last_input: Instant::now(),
             last_words: None,
             first_read: Duration::ZERO,
-has_ended: false,
+            has_ended: false,
             listener: None,
             spare_keys: SpareKeys::new(screen.clone()),
-            bus: Bus::connect(&desktop.bus, news.0.clone(), options.hang_deadline, options.interrupt.clone())?,
+            bus: Bus::connect(
+                &desktop.bus,
+                news.0.clone(),
+                options.hang_deadline,
+                options.interrupt.clone(),
+            )?,
             screen,
             app: App::new().map_err(cannot_start)?,
             news,
@@ -107,7 +115,8 @@ has_ended: false,
 
     /// How long the read took that gave the app's first tree.
     pub fn first_read(&self) -> Duration {
- self.first_read }
+        self.first_read
+    }
 
     /// Starts the app, and waits for its first window and that window's tree.
     pub(crate) fn start(&mut self) -> Result<(), DriverError> {
@@ -131,15 +140,23 @@ has_ended: false,
                 }
             }
             let (cause, help) = match shown {
-                _ if !self.mirror.tree.windows.is_empty() && self.mirror.tree.widgets.len() > 1 => break,
+                _ if !self.mirror.tree.windows.is_empty() && self.mirror.tree.widgets.len() > 1 => {
+                    break;
+                }
                 None if start.elapsed() > deadline => (
                     format!("showed no window in {} s", deadline.as_secs()),
                     "check that the command opens a window on X11, or raise --timeout",
                 ),
-                Some(since) if start.elapsed() > deadline || self.mirror.peers.is_empty() && since.elapsed() > self.options.timeout * 2 => (
-                    "shows a window, but exposes no widgets to assistive tools".to_owned(),
-                    "LEET reads GTK, Qt and Swing apps, and others that speak AT-SPI; Swing needs libatk-wrapper-java",
-                ),
+                Some(since)
+                    if start.elapsed() > deadline
+                        || self.mirror.peers.is_empty()
+                            && since.elapsed() > self.options.timeout * 2 =>
+                {
+                    (
+                        "shows a window, but exposes no widgets to assistive tools".to_owned(),
+                        "LEET reads GTK, Qt and Swing apps, and others that speak AT-SPI; Swing needs libatk-wrapper-java",
+                    )
+                }
                 _ => continue,
             };
             return Err(self.start_failure(&cause, help));
@@ -148,30 +165,45 @@ has_ended: false,
     }
 
     fn start_failure(&self, cause: &str, help: &str) -> DriverError {
-        let said = self.last_words.as_ref().map(|line| format!("; it said: {line}")).unwrap_or_default();
-        DriverError::Failed { cause: format!("`{}` {cause}{said}", self.options.command), help: Some(help.to_owned()) }
+        let said =
+            self.last_words.as_ref().map(|line| format!("; it said: {line}")).unwrap_or_default();
+        DriverError::Failed {
+            cause: format!("`{}` {cause}{said}", self.options.command),
+            help: Some(help.to_owned()),
+        }
     }
 
     fn failure_to_start(&mut self) -> Option<DriverError> {
         // A launcher may end, and leave the app running.
-        let status = self.app.status().filter(|status| !status.success() || self.app.family.living().next().is_none())?;
+        let status = self
+            .app
+            .status()
+            .filter(|status| !status.success() || self.app.family.living().next().is_none())?;
         let _ = self.pump(TICK);
         Some(match signal_of(status) {
             Some(_) => self.crashed(status),
-            None => self.start_failure(&format!("{} before it showed a window", ending(status)), "run the command by itself to see why"),
+            None => self.start_failure(
+                &format!("{} before it showed a window", ending(status)),
+                "run the command by itself to see why",
+            ),
         })
     }
 
     fn crashed(&mut self, status: std::process::ExitStatus) -> DriverError {
         self.has_ended = true;
-        self.stream.push(Observation::Event(Event::Crashed { cause: format!("the app {}", ending(status)) }));
+        self.stream.push(Observation::Event(Event::Crashed {
+            cause: format!("the app {}", ending(status)),
+        }));
         DriverError::Stopped
     }
 
     /// An app that ends well has only closed its windows.
     pub(crate) fn check_life(&mut self) -> Result<(), DriverError> {
         let has_left = self.mirror.peers.iter().all(|peer| group_of(peer.pid).is_none());
-        if self.has_ended || !self.app.has_started() || !has_left && self.app.status().is_none_or(|status| status.success()) {
+        if self.has_ended
+            || !self.app.has_started()
+            || !has_left && self.app.status().is_none_or(|status| status.success())
+        {
             return Ok(());
         }
         let start = Instant::now();
@@ -201,22 +233,30 @@ has_ended: false,
             match news {
                 News::Signal(signal) => {
                     self.last_signal = Instant::now();
-                    if std::env::var_os("LT").is_some() { eprintln!("    sig {} {} {}", signal.member, signal.kind, signal.source.path); } //TRACE
                     self.mirror.note(&signal);
+                    self.echoes.hear(&signal);
                     if self.listener.is_some() && signal.kind == "focused" && signal.is_on {
                         self.hand.queue.push_back(Raw::Focus(signal.source));
                     }
                 }
                 News::Said(Event::Console { text, .. })
-                    if text.starts_with("GLib") && self.mirror.peers.iter().any(|peer| peer.toolkit.has_glib_in_bridge_alone()) => {}
+                    if text.starts_with("GLib")
+                        && self
+                            .mirror
+                            .peers
+                            .iter()
+                            .any(|peer| peer.toolkit.has_glib_in_bridge_alone()) => {}
                 News::Said(event) => {
-                    if let Event::Console { text, .. } | Event::Exception { summary: text, .. } = &event {
+                    if let Event::Console { text, .. } | Event::Exception { summary: text, .. } =
+                        &event
+                    {
                         self.last_words = Some(text.clone());
                     }
-                    self.stream.extend((self.stream.len() < MOST_MESSAGES).then_some(Observation::Event(event)));
+                    self.stream.extend(
+                        (self.stream.len() < MOST_MESSAGES).then_some(Observation::Event(event)),
+                    );
                 }
                 News::Hand(raw) => {
-                    if std::env::var_os("LT").is_some() { eprintln!("raw {raw:?}"); } //TRACE
                     self.last_input = Instant::now();
                     self.hand.queue.push_back(raw);
                 }
@@ -226,9 +266,13 @@ has_ended: false,
     }
 
     /// Says why a call got no answer.
-    pub(crate) fn unless_hung<T>(&mut self, result: Result<T, DriverError>) -> Result<T, DriverError> {
+    pub(crate) fn unless_hung<T>(
+        &mut self,
+        result: Result<T, DriverError>,
+    ) -> Result<T, DriverError> {
         if matches!(result, Err(DriverError::Stopped)) {
-            let cause = format!("the app did not answer for {} s", self.options.hang_deadline.as_secs());
+            let cause =
+                format!("the app did not answer for {} s", self.options.hang_deadline.as_secs());
             self.stream.push(Observation::Event(Event::Hung { cause }));
         }
         result
@@ -236,11 +280,9 @@ has_ended: false,
 
     /// Reads what is stale.
     pub(crate) fn read(&mut self) -> Result<(), DriverError> {
-        let t0 = Instant::now(); //TRACE
         let toplevels = self.screen.toplevels(&self.app.family)?;
         let found = self.mirror.find_peers(&mut self.bus, &self.app.family);
         let read = found.and_then(|()| self.mirror.read(&mut self.bus, toplevels));
-        if std::env::var_os("LT").is_some() { eprintln!("read {:?}", t0.elapsed()); } //TRACE
         self.unless_hung(read)
     }
 
@@ -256,7 +298,9 @@ has_ended: false,
 }
 
 fn signal_of(status: std::process::ExitStatus) -> Option<i32> {
-    status.signal().or(status.code().map(|code| code - SIGNALLED).filter(|signal| (1..32).contains(signal)))
+    status
+        .signal()
+        .or(status.code().map(|code| code - SIGNALLED).filter(|signal| (1..32).contains(signal)))
 }
 
 fn ending(status: std::process::ExitStatus) -> String {
@@ -288,7 +332,7 @@ impl Driver for LinuxDriver {
     }
 
     fn environment(&mut self) -> Result<Environment, DriverError> {
-Ok(self.desktop.environment.clone())
+        Ok(self.desktop.environment.clone())
     }
 
     fn seek(&mut self, text: &str, longest: Duration) -> Result<bool, DriverError> {
@@ -300,7 +344,11 @@ Ok(self.desktop.environment.clone())
     }
 
     fn hand_over(&mut self) -> Result<(), DriverError> {
-        self.listener = Some(Listener::start(&self.desktop.display, self.app.family.clone(), self.news.0.clone())?);
+        self.listener = Some(Listener::start(
+            &self.desktop.display,
+            self.app.family.clone(),
+            self.news.0.clone(),
+        )?);
         Ok(())
     }
 

@@ -58,7 +58,8 @@ impl Home {
     pub fn seed(&self, from: &Path) -> io::Result<()> {
         for entry in WalkDir::new(from).min_depth(1) {
             let entry = entry?;
-            let to = self.path("home").join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+            let to =
+                self.path("home").join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
             match entry.file_type() {
                 kind if kind.is_dir() => fs::create_dir_all(to)?,
                 kind if kind.is_symlink() => symlink(fs::read_link(entry.path())?, to)?,
@@ -69,7 +70,8 @@ impl Home {
     }
 
     pub fn variables(&self, environment: &Environment) -> Vec<(String, OsString)> {
-        let inherited = INHERITED.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let inherited =
+            INHERITED.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         let folders = [("HOME", "home"), ("XDG_RUNTIME_DIR", "run"), ("TMPDIR", "tmp")];
         let language = environment.locale.replace('-', "_");
         // Translations follow LANGUAGE even where the locale itself is not installed.
@@ -90,7 +92,9 @@ impl Home {
 fn is_installed(language: &str) -> bool {
     static INSTALLED: LazyLock<String> = LazyLock::new(|| {
         let listed = Command::new("locale").arg("-a").output();
-        listed.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+        listed
+            .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
+            .unwrap_or_default()
     });
     INSTALLED.lines().any(|line| line.strip_prefix(language) == Some(".utf8"))
 }

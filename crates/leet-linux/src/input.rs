@@ -2,15 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use leet_model::{Chord, Command, DriverError, Handle, Key, Modifiers, NamedKey, Observation, Obstacle, Rect, Role, States};
+use leet_model::{
+    Chord, Command, DriverError, Handle, Key, Modifiers, NamedKey, Observation, Obstacle, Rect,
+    Role, States,
+};
 use rustc_hash::FxHashMap;
 use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT,
+    KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
 use zbus::zvariant::Value;
 
-use crate::bus::{ACTION, Call, COMPONENT, Object, PROPERTIES, VALUE};
+use crate::bus::{ACTION, COMPONENT, Call, Object, PROPERTIES, VALUE};
 use crate::driver::LinuxDriver;
 use crate::keys::Keymap;
 use crate::read::Depth;
@@ -50,13 +54,17 @@ pub struct Clicks(FxHashMap<Pixel, Instant>);
 impl Clicks {
     /// A point in the area for a click of its own, and how long it takes to be so.
     fn apart(&self, area: Rect) -> (Pixel, Duration) {
-        let recent: Vec<_> = self.0.iter().filter(|(_, when)| when.elapsed() < DOUBLE_CLICK_TIME).collect();
+        let recent: Vec<_> =
+            self.0.iter().filter(|(_, when)| when.elapsed() < DOUBLE_CLICK_TIME).collect();
         let wait_at = |at: Pixel| {
             let near = recent.iter().filter(|(then, _)| is_near(**then, at));
             near.map(|(_, when)| **when + DOUBLE_CLICK_TIME).max()
         };
-        let ((x, y), aside) = (area.middle(), |side: i32| (side / 2 - 2).clamp(0, DOUBLE_CLICK_DISTANCE + 1));
-        let around = [0, -1, 1].into_iter().flat_map(|down| [0, -1, 1].map(|right| (x + right * aside(area.width), y + down * aside(area.height))));
+        let ((x, y), aside) =
+            (area.middle(), |side: i32| (side / 2 - 2).clamp(0, DOUBLE_CLICK_DISTANCE + 1));
+        let around = [0, -1, 1].into_iter().flat_map(|down| {
+            [0, -1, 1].map(|right| (x + right * aside(area.width), y + down * aside(area.height)))
+        });
         let last = recent.iter().map(|(_, when)| **when).max();
         // Only the last click can be continued, but the one before it could make a triple click.
         let at = around.min_by_key(|at| (wait_at(*at), self.0.get(at))).unwrap_or((x, y));
@@ -71,6 +79,8 @@ pub fn is_near(one: Pixel, other: Pixel) -> bool {
 
 impl LinuxDriver {
     pub(crate) fn perform(&mut self, command: &Command) -> Result<Option<Obstacle>, DriverError> {
+        self.pump(Duration::ZERO)?;
+        self.echoes.begin_input();
         let whole = |area| area;
         let outcome = match command {
             Command::Raise if !self.app.has_started() => self.start().map(Ok),
@@ -84,20 +94,36 @@ impl LinuxDriver {
             Command::Choose { widget, options } => self.choose(*widget, options),
             Command::Set { widget, number } => self.set(*widget, *number),
             Command::Press(chord) => self.press(*chord),
-            Command::Move { window, x, y } => self.place(*window, |area| Rect { x: *x, y: *y, ..area }),
-            Command::Resize { window, width, height } => self.place(*window, |area| Rect { width: *width, height: *height, ..area }),
+            Command::Move { window, x, y } => {
+                self.place(*window, |area| Rect { x: *x, y: *y, ..area })
+            }
+            Command::Resize { window, width, height } => {
+                self.place(*window, |area| Rect { width: *width, height: *height, ..area })
+            }
             Command::Close(window) => match self.x_window(*window) {
                 Ok(window) => self.screen.close(window.id).map(Ok),
                 Err(obstacle) => Ok(Err(obstacle)),
             },
-            Command::Open(_) | Command::Back | Command::Forward | Command::Reload | Command::Switch(_) => Ok(Err(Obstacle::Impossible)),
+            Command::Open(_)
+            | Command::Back
+            | Command::Forward
+            | Command::Reload
+            | Command::Switch(_) => Ok(Err(Obstacle::Impossible)),
         };
         self.sync()?;
         Ok(outcome?.err())
     }
 
     fn fake(&self, kind: u8, detail: u8, (x, y): Pixel) -> Result<(), DriverError> {
-        let sent = self.screen.connection.xtest_fake_input(kind, detail, 0, self.screen.root, x as i16, y as i16, 0);
+        let sent = self.screen.connection.xtest_fake_input(
+            kind,
+            detail,
+            0,
+            self.screen.root,
+            x as i16,
+            y as i16,
+            0,
+        );
         sent.map(drop).map_err(lost)
     }
 
@@ -124,7 +150,10 @@ impl LinuxDriver {
 
     fn x_window(&self, widget: Handle) -> Result<OwnWindow, Obstacle> {
         let id = self.spot(widget)?.window;
-        own_windows(&self.mirror.toplevels).find(|window| Some(window.id) == id).cloned().ok_or(Obstacle::Gone)
+        own_windows(&self.mirror.toplevels)
+            .find(|window| Some(window.id) == id)
+            .cloned()
+            .ok_or(Obstacle::Gone)
     }
 
     fn ask(&mut self, call: Call) -> Result<crate::bus::Reply, DriverError> {
@@ -142,7 +171,9 @@ impl LinuxDriver {
 
     /// Keys must never go to another app.
     fn take_focus(&mut self) -> Outcome {
-        let has_focus = |driver: &Self| Ok::<_, DriverError>(driver.screen.is_of(driver.screen.focus()?, &driver.app.family));
+        let has_focus = |driver: &Self| {
+            Ok::<_, DriverError>(driver.screen.is_of(driver.screen.focus()?, &driver.app.family))
+        };
         if !has_focus(self)? {
             let front = own_windows(&self.mirror.toplevels).find(|window| !window.is_popup);
             self.activate(unobstructed!(front.ok_or(Obstacle::NoWindow)).id)?;
@@ -167,7 +198,11 @@ impl LinuxDriver {
             let view = self.view_of(&spot);
             let seen = spot.area.map(|area| (area, area.intersection(view)));
             match seen {
-                Some((area, seen)) if !seen.is_empty() && seen.height * 2 >= area.height.min(view.height) => return Ok(Ok(seen)),
+                Some((area, seen))
+                    if !seen.is_empty() && seen.height * 2 >= area.height.min(view.height) =>
+                {
+                    return Ok(Ok(seen));
+                }
                 _ => notches = unobstructed!(self.scroll_towards(widget, &spot, notches)?),
             }
         }
@@ -176,8 +211,12 @@ impl LinuxDriver {
 
     /// A long menu scrolls within its own window.
     fn view_of(&self, spot: &Spot) -> Rect {
-        let mut popups = own_windows(&self.mirror.toplevels).filter(|window| window.is_popup && spot.floats);
-        let column = spot.area.map(|area| Rect { x: area.middle().0, width: 1, ..Rect::ENDLESS }).unwrap_or_default();
+        let mut popups =
+            own_windows(&self.mirror.toplevels).filter(|window| window.is_popup && spot.floats);
+        let column = spot
+            .area
+            .map(|area| Rect { x: area.middle().0, width: 1, ..Rect::ENDLESS })
+            .unwrap_or_default();
         let popup = popups.find(|window| !window.area.intersection(column).is_empty());
         spot.view.intersection(popup.map_or(self.screen.bounds(), |popup| popup.area))
     }
@@ -188,7 +227,8 @@ impl LinuxDriver {
         if let (Some(outer), true) = (spot.scroller, view.is_empty()) {
             return Ok(self.reach(outer)?.map(|_| last));
         }
-        let is_sideways = spot.area.is_some_and(|area| area.right() <= view.x || area.x >= view.right());
+        let is_sideways =
+            spot.area.is_some_and(|area| area.right() <= view.x || area.x >= view.right());
         let is_ahead = match spot.area {
             Some(area) if is_sideways => area.x > view.x,
             Some(area) => area.middle().1 > view.middle().1,
@@ -196,16 +236,26 @@ impl LinuxDriver {
         };
         let way = if is_ahead { 1 } else { -1 };
         // Far widgets are found by turning further each time, and then less after going too far.
-        let notches = way * if last.signum() == way { (last.abs() * 3 / 2 + 1).min(MOST_NOTCHES) } else { (last.abs() / 4).max(1) };
+        let notches = way
+            * if last.signum() == way {
+                (last.abs() * 3 / 2 + 1).min(MOST_NOTCHES)
+            } else {
+                (last.abs() / 4).max(1)
+            };
         let can_scroll = spot.scroller.is_some() || spot.floats;
-        let at = unobstructed!(self.scroll_bar(spot).or(can_scroll.then_some(view)).ok_or(Obstacle::OutOfView)).middle();
-        let button = [[WHEEL_UP, WHEEL_DOWN], [WHEEL_LEFT, WHEEL_RIGHT]][usize::from(is_sideways)][usize::from(is_ahead)];
+        let at = unobstructed!(
+            self.scroll_bar(spot).or(can_scroll.then_some(view)).ok_or(Obstacle::OutOfView)
+        )
+        .middle();
+        let button = [[WHEEL_UP, WHEEL_DOWN], [WHEEL_LEFT, WHEEL_RIGHT]][usize::from(is_sideways)]
+            [usize::from(is_ahead)];
         unobstructed!(self.point(if is_sideways { view.middle() } else { at })?);
         self.push(button, notches.unsigned_abs())?;
         self.mirror.want_all(Depth::Layout);
         let before = self.stream.len();
         self.digest()?;
-        let has_moved = self.stream[before..].iter().any(|each| matches!(each, Observation::Delta(_)));
+        let has_moved =
+            self.stream[before..].iter().any(|each| matches!(each, Observation::Delta(_)));
         Ok(if has_moved { Ok(notches) } else { Err(Obstacle::OutOfView) })
     }
 
@@ -213,15 +263,26 @@ impl LinuxDriver {
     fn scroll_bar(&self, spot: &Spot) -> Option<Rect> {
         let parts = self.mirror.snapshot.get(spot.scroller?)?.children();
         let bars = parts.filter(|part| part.role == Role::ScrollBar && part.is(States::RENDERED));
-        let is_table = self.mirror.snapshot.get(spot.scroller?)?.children().any(|part| part.children().any(|row| row.role == Role::Row));
-        bars.filter_map(|bar| self.mirror.tree.spots[&bar.handle].seen()).find(|bar| bar.height > bar.width && !is_table)
+        let is_table = self
+            .mirror
+            .snapshot
+            .get(spot.scroller?)?
+            .children()
+            .any(|part| part.children().any(|row| row.role == Role::Row));
+        bars.filter_map(|bar| self.mirror.tree.spots[&bar.handle].seen())
+            .find(|bar| bar.height > bar.width && !is_table)
     }
 
     /// For a widget whose place the toolkit withholds while it is out of view.
     fn comes_after_what_is_seen(&self, widget: Handle, spot: &Spot) -> bool {
         let around = spot.scroller.and_then(|scroller| self.mirror.snapshot.get(scroller));
-        let before = around.into_iter().flat_map(|around| around.subtree()).take_while(|each| each.handle != widget);
-        let mut leaves = before.filter(|each| each.children.is_empty() && each.is(States::RENDERED) && each.role != Role::ColumnHeader);
+        let before = around
+            .into_iter()
+            .flat_map(|around| around.subtree())
+            .take_while(|each| each.handle != widget);
+        let mut leaves = before.filter(|each| {
+            each.children.is_empty() && each.is(States::RENDERED) && each.role != Role::ColumnHeader
+        });
         leaves.any(|leaf| self.mirror.tree.spots[&leaf.handle].seen().is_some())
     }
 
@@ -237,25 +298,44 @@ impl LinuxDriver {
     }
 
     fn push(&mut self, button: u8, times: u32) -> Result<(), DriverError> {
-        (0..times).try_for_each(|_| [BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT].into_iter().try_for_each(|kind| self.fake(kind, button, (0, 0))))
+        (0..times).try_for_each(|_| {
+            [BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT]
+                .into_iter()
+                .try_for_each(|kind| self.fake(kind, button, (0, 0)))
+        })
     }
 
     /// `part` picks where in the widget's seen area to click.
-    fn click(&mut self, widget: Handle, part: impl Fn(Rect) -> Rect, button: u8, count: u8) -> Outcome {
+    fn click(
+        &mut self,
+        widget: Handle,
+        part: impl Fn(Rect) -> Rect,
+        button: u8,
+        count: u8,
+    ) -> Outcome {
         let area = part(unobstructed!(self.reach(widget)?));
         let (at, wait) = self.clicks.apart(area);
         unobstructed!(self.point(at)?);
         if count > 0 {
             std::thread::sleep(wait);
-self.clicks.0.insert(at, Instant::now());
+            self.clicks.0.insert(at, Instant::now());
         }
         self.push(button, count.into()).map(Ok)
     }
 
     fn unfold(&mut self, widget: Handle) -> Outcome {
-        let is_branch = self.mirror.snapshot.get(widget).is_some_and(|widget| matches!(widget.role, Role::Cell | Role::TreeItem));
+        let is_branch = self
+            .mirror
+            .snapshot
+            .get(widget)
+            .is_some_and(|widget| matches!(widget.role, Role::Cell | Role::TreeItem));
         let spot = unobstructed!(self.spot(widget));
-        self.click(widget, |area| if is_branch { spot.arrow(area).grown(-4) } else { area }, MAIN_BUTTON, 1)
+        self.click(
+            widget,
+            |area| if is_branch { spot.arrow(area).grown(-4) } else { area },
+            MAIN_BUTTON,
+            1,
+        )
     }
 
     fn invoke(&mut self, widget: Handle) -> Outcome {
@@ -279,15 +359,21 @@ self.clicks.0.insert(at, Instant::now());
             self.digest()?;
         }
         if !self.step_to(widget, number)? {
-            self.ask(object.call(PROPERTIES, "Set", &(VALUE, "CurrentValue", Value::from(number))))?;
+            self.ask(object.call(
+                PROPERTIES,
+                "Set",
+                &(VALUE, "CurrentValue", Value::from(number)),
+            ))?;
         }
         Ok(Ok(()))
     }
 
     /// Tells whether arrow keys could bring the widget to this very number.
     fn step_to(&mut self, widget: Handle, wanted: f64) -> Result<bool, DriverError> {
-        let has_focus = self.mirror.tree.widgets.get(&widget).is_some_and(|widget| widget.is(States::FOCUSED));
-        let Some(before) = self.mirror.number_of(widget).filter(|now| has_focus && *now != wanted) else {
+        let has_focus =
+            self.mirror.tree.widgets.get(&widget).is_some_and(|widget| widget.is(States::FOCUSED));
+        let Some(before) = self.mirror.number_of(widget).filter(|now| has_focus && *now != wanted)
+        else {
             return Ok(self.mirror.number_of(widget) == Some(wanted));
         };
         let mut keys = [NamedKey::ArrowUp, NamedKey::ArrowDown].map(Chord::from);
@@ -299,7 +385,11 @@ self.clicks.0.insert(at, Instant::now());
         if !(presses.abs() <= MOST_PRESSES && (presses - presses.round()).abs() < 1e-6) {
             return Ok(false);
         }
-        self.strike(std::iter::repeat_n(keys[usize::from(presses < 0.0)], presses.abs().round() as usize)).map(|()| true)
+        self.strike(std::iter::repeat_n(
+            keys[usize::from(presses < 0.0)],
+            presses.abs().round() as usize,
+        ))
+        .map(|()| true)
     }
 
     fn place(&mut self, window: Handle, change: impl Fn(Rect) -> Rect) -> Outcome {
@@ -313,7 +403,13 @@ self.clicks.0.insert(at, Instant::now());
     }
 
     fn strike(&mut self, chords: impl IntoIterator<Item = Chord>) -> Result<(), DriverError> {
-        let pointer = self.screen.connection.query_pointer(self.screen.root).map_err(lost)?.reply().map_err(lost)?;
+        let pointer = self
+            .screen
+            .connection
+            .query_pointer(self.screen.root)
+            .map_err(lost)?
+            .reply()
+            .map_err(lost)?;
         let mut keymap = Keymap::of(&self.screen)?;
         for chord in chords {
             let mut keys = keymap.keys_for(chord, pointer.mask);
@@ -328,7 +424,9 @@ self.clicks.0.insert(at, Instant::now());
                 // The app must have the new map before it gets the key.
                 self.wait(Until::Idle, Instant::now() + self.options.timeout)?;
             }
-            let keys = keys.ok_or_else(|| DriverError::failed("the keyboard has no key free for a character that it lacks"))?;
+            let keys = keys.ok_or_else(|| {
+                DriverError::failed("the keyboard has no key free for a character that it lacks")
+            })?;
             keys.iter().try_for_each(|key| self.fake(KEY_PRESS_EVENT, *key, (0, 0)))?;
             keys.iter().rev().try_for_each(|key| self.fake(KEY_RELEASE_EVENT, *key, (0, 0)))?;
         }
@@ -340,7 +438,12 @@ self.clicks.0.insert(at, Instant::now());
         let field = &self.mirror.tree.widgets[&widget];
         if !field.is(States::FOCUSED) {
             let clear_of_arrows = if field.role == Role::SpinButton { 24 } else { i32::MAX };
-            unobstructed!(self.click(widget, |area| Rect { width: area.width.min(clear_of_arrows), ..area }, MAIN_BUTTON, 1)?);
+            unobstructed!(self.click(
+                widget,
+                |area| Rect { width: area.width.min(clear_of_arrows), ..area },
+                MAIN_BUTTON,
+                1
+            )?);
             self.digest()?;
         }
         self.take_focus()
@@ -353,20 +456,27 @@ self.clicks.0.insert(at, Instant::now());
         // Some apps have their own use for Control+A.
         let far = if field.is(States::MULTILINE) { Modifiers::CONTROL } else { Modifiers::empty() };
         let select_all = [(far, NamedKey::End), (far | Modifiers::SHIFT, NamedKey::Home)];
-        let select_all = select_all.map(|(modifiers, key)| Chord { modifiers, key: Key::Named(key) });
-        let erase = select_all.into_iter().chain(text.is_empty().then_some(NamedKey::Backspace.into()));
-        let typed = text.chars().filter(|character| *character != '\r').map(|character| match character {
-            '\n' => NamedKey::Enter.into(),
-            '\t' => NamedKey::Tab.into(),
-            _ => Chord { modifiers: Modifiers::empty(), key: Key::Character(character) },
-        });
+        let select_all =
+            select_all.map(|(modifiers, key)| Chord { modifiers, key: Key::Named(key) });
+        let erase =
+            select_all.into_iter().chain(text.is_empty().then_some(NamedKey::Backspace.into()));
+        let typed =
+            text.chars().filter(|character| *character != '\r').map(|character| match character {
+                '\n' => NamedKey::Enter.into(),
+                '\t' => NamedKey::Tab.into(),
+                _ => Chord { modifiers: Modifiers::empty(), key: Key::Character(character) },
+            });
         self.strike(erase.filter(|_| !is_empty).chain(typed)).map(Ok)
     }
 
     fn choose(&mut self, list: Handle, options: &[Handle]) -> Outcome {
         let option = *unobstructed!(options.first().ok_or(Obstacle::Gone));
         if !self.mirror.tree.widgets.get(&list).is_some_and(|list| list.is(States::EXPANDED)) {
-            let arrow = |area: Rect| Rect { x: area.x + area.width - area.width.min(18), width: area.width.min(18), ..area };
+            let arrow = |area: Rect| Rect {
+                x: area.x + area.width - area.width.min(18),
+                width: area.width.min(18),
+                ..area
+            };
             unobstructed!(self.click(list, arrow, MAIN_BUTTON, 1)?);
             self.digest()?;
         }

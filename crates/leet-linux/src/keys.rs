@@ -38,22 +38,34 @@ const NUM_LOCK: KeyButMask = KeyButMask::MOD2;
 const ALT_GR: KeyButMask = KeyButMask::MOD5;
 
 pub fn modifiers(state: KeyButMask) -> Modifiers {
-    MODIFIERS.into_iter().filter(|(_, mask, _)| state.contains(*mask)).map(|(modifier, ..)| modifier).collect()
+    MODIFIERS
+        .into_iter()
+        .filter(|(_, mask, _)| state.contains(*mask))
+        .map(|(modifier, ..)| modifier)
+        .collect()
 }
 
 fn keysym(key: Key) -> Keysym {
     match key {
-        Key::Named(named) => NAMED.iter().find(|(each, _)| *each == named).map_or(Keysym::NoSymbol, |(_, keysyms)| keysyms[0]),
+        Key::Named(named) => NAMED
+            .iter()
+            .find(|(each, _)| *each == named)
+            .map_or(Keysym::NoSymbol, |(_, keysyms)| keysyms[0]),
         Key::Function(number) => Keysym::new(Keysym::F1.raw() + u32::from(number) - 1),
         Key::Character(character) => Keysym::from_char(character),
     }
 }
 
 fn key(keysym: Keysym) -> Option<Key> {
-    let named = NAMED.iter().find(|(_, keysyms)| keysyms.contains(&keysym)).map(|(named, _)| Key::Named(*named));
+    let named = NAMED
+        .iter()
+        .find(|(_, keysyms)| keysyms.contains(&keysym))
+        .map(|(named, _)| Key::Named(*named));
     let function = keysym.raw().checked_sub(Keysym::F1.raw()).filter(|number| *number < 24);
     let character = keysym.key_char().filter(|character| !character.is_control());
-    named.or(function.map(|number| Key::Function(number as u8 + 1))).or(character.map(Key::Character))
+    named
+        .or(function.map(|number| Key::Function(number as u8 + 1)))
+        .or(character.map(Key::Character))
 }
 
 /// A key as a hand pressed it.
@@ -73,8 +85,14 @@ pub struct Keymap {
 
 impl Keymap {
     pub fn of(screen: &Screen) -> Result<Self, DriverError> {
-        let (first, last) = (screen.connection.setup().min_keycode, screen.connection.setup().max_keycode);
-        let map = screen.connection.get_keyboard_mapping(first, last - first + 1).map_err(lost)?.reply().map_err(lost)?;
+        let (first, last) =
+            (screen.connection.setup().min_keycode, screen.connection.setup().max_keycode);
+        let map = screen
+            .connection
+            .get_keyboard_mapping(first, last - first + 1)
+            .map_err(lost)?
+            .reply()
+            .map_err(lost)?;
         Ok(Self { first, width: map.keysyms_per_keycode.max(1).into(), keysyms: map.keysyms })
     }
 
@@ -93,7 +111,10 @@ impl Keymap {
         let key = match key(typed) {
             // A shortcut goes by the key's Latin letter, in any layout.
             Some(Key::Character(_)) if modifiers.intersects(!Modifiers::SHIFT) => {
-                let latin = keysyms.iter().filter_map(|each| Keysym::new(*each).key_char()).find(char::is_ascii_graphic);
+                let latin = keysyms
+                    .iter()
+                    .filter_map(|each| Keysym::new(*each).key_char())
+                    .find(char::is_ascii_graphic);
                 latin.map(Key::Character).or(key(typed))
             }
             Some(character @ Key::Character(_)) => {
@@ -107,19 +128,31 @@ impl Keymap {
 
     /// The keys to hold down for a chord, in order, if the layout has them. `locks` is the keyboard's state.
     pub fn keys_for(&self, chord: Chord, locks: KeyButMask) -> Option<Vec<Keycode>> {
-        let find = |wanted: Keysym, state| self.keys().find(|(_, keysyms)| symbol(keysyms, state) == wanted).map(|(code, _)| code);
+        let find = |wanted: Keysym, state| {
+            self.keys().find(|(_, keysyms)| symbol(keysyms, state) == wanted).map(|(code, _)| code)
+        };
         let plain = find(keysym(chord.key), locks).map(|code| (code, Modifiers::empty()));
-        let (code, shift) = plain.or_else(|| Some((find(keysym(chord.key), locks | KeyButMask::SHIFT)?, Modifiers::SHIFT)))?;
-        let held = MODIFIERS.into_iter().filter(|(modifier, ..)| (chord.modifiers | shift).contains(*modifier));
-        Some(held.filter_map(|(.., keysym)| find(keysym, KeyButMask::default())).chain([code]).collect())
+        let (code, shift) = plain.or_else(|| {
+            Some((find(keysym(chord.key), locks | KeyButMask::SHIFT)?, Modifiers::SHIFT))
+        })?;
+        let held = MODIFIERS
+            .into_iter()
+            .filter(|(modifier, ..)| (chord.modifiers | shift).contains(*modifier));
+        Some(
+            held.filter_map(|(.., keysym)| find(keysym, KeyButMask::default()))
+                .chain([code])
+                .collect(),
+        )
     }
 }
 
 /// What a key gives in this state.
 fn symbol(keysyms: &[u32], state: KeyButMask) -> Keysym {
-    let at = |column: usize| keysyms.get(column).copied().filter(|keysym| *keysym != 0).map(Keysym::new);
+    let at =
+        |column: usize| keysyms.get(column).copied().filter(|keysym| *keysym != 0).map(Keysym::new);
     let is_second_layout = u16::from(state) >> 13 & 3 != 0;
-    let start = [state.contains(ALT_GR).then_some(4), is_second_layout.then_some(2)].into_iter().flatten();
+    let start =
+        [state.contains(ALT_GR).then_some(4), is_second_layout.then_some(2)].into_iter().flatten();
     let start = start.into_iter().find(|column| at(*column).is_some()).unwrap_or_default();
     let (plain, shifted) = (at(start).unwrap_or(Keysym::NoSymbol), at(start + 1));
     let is_locked = match shifted {
@@ -142,9 +175,12 @@ impl SpareKeys {
 
     /// Returns false if none is left.
     pub fn lend(&mut self, keymap: &Keymap, key: Key) -> Result<bool, DriverError> {
-        let mut unused = keymap.keys().filter(|(_, keysyms)| keysyms.iter().all(|keysym| *keysym == 0));
+        let mut unused =
+            keymap.keys().filter(|(_, keysyms)| keysyms.iter().all(|keysym| *keysym == 0));
         // The lowest key code is one that Linux never sends, and some toolkits ignore.
-        let Some((code, _)) = unused.find(|(code, _)| *code > keymap.first) else { return Ok(false) };
+        let Some((code, _)) = unused.find(|(code, _)| *code > keymap.first) else {
+            return Ok(false);
+        };
         self.assign(code, keysym(key))?;
         self.lent.push(code);
         Ok(true)
@@ -152,11 +188,18 @@ impl SpareKeys {
 
     /// The app must have taken in the keys that were sent so far.
     pub fn give_back(&mut self) -> Result<(), DriverError> {
-        std::mem::take(&mut self.lent).into_iter().try_for_each(|code| self.assign(code, Keysym::NoSymbol))
+        std::mem::take(&mut self.lent)
+            .into_iter()
+            .try_for_each(|code| self.assign(code, Keysym::NoSymbol))
     }
 
     fn assign(&self, code: Keycode, keysym: Keysym) -> Result<(), DriverError> {
-        self.screen.connection.change_keyboard_mapping(1, code, 2, &[keysym.raw(); 2]).map_err(lost)?.check().map_err(lost)
+        self.screen
+            .connection
+            .change_keyboard_mapping(1, code, 2, &[keysym.raw(); 2])
+            .map_err(lost)?
+            .check()
+            .map_err(lost)
     }
 }
 

@@ -88,14 +88,22 @@ impl App {
     /// The app has a group, but is yet to start.
     pub fn new() -> io::Result<Self> {
         let group = Group::new(None)?;
-        Ok(Self { family: Family { group: group.id(), mark: format!("{:x}", fastrand::u128(..)) }, group })
+        Ok(Self {
+            family: Family { group: group.id(), mark: format!("{:x}", fastrand::u128(..)) },
+            group,
+        })
     }
 
     pub fn has_started(&self) -> bool {
         !self.group.members.is_empty()
     }
 
-    pub fn start(&mut self, desktop: &Desktop, options: &AppOptions, news: Sender<News>) -> io::Result<()> {
+    pub fn start(
+        &mut self,
+        desktop: &Desktop,
+        options: &AppOptions,
+        news: Sender<News>,
+    ) -> io::Result<()> {
         let mut command = desktop.command(if options.is_offline { "unshare" } else { "/bin/sh" });
         if options.is_offline {
             command.args(WITHOUT_NETWORK).arg("/bin/sh");
@@ -127,7 +135,8 @@ impl Drop for App {
 
 /// Java takes its home from the list of users, and not from HOME.
 fn java_options(desktop: &Desktop) -> String {
-    let home = format!("-Duser.home=\"{}\" -Dsun.java2d.uiScale=1", desktop.home.path("home").display());
+    let home =
+        format!("-Duser.home=\"{}\" -Dsun.java2d.uiScale=1", desktop.home.path("home").display());
     let bridge = java_bridge().map(|jar| {
         format!("-Xbootclasspath/a:{jar} -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper")
     });

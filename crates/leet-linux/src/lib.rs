@@ -4,6 +4,7 @@ mod activity;
 mod bus;
 mod desktop;
 mod driver;
+mod echo;
 mod group;
 mod hand;
 mod home;

@@ -8,8 +8,8 @@ use leet_model::{Chord, DriverError, Key, Modifiers, NamedKey, Rect};
 use x11rb::connection::Connection;
 use x11rb::protocol::record::{self, CS, ConnectionExt as _, Range, Range8};
 use x11rb::protocol::xproto::{
-    self, ButtonPressEvent, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, EventMask, FocusInEvent,
-    NotifyDetail, NotifyMode, Window,
+    self, ButtonPressEvent, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _,
+    EventMask, FocusInEvent, NotifyDetail, NotifyMode, Window,
 };
 use x11rb::x11_utils::TryParse;
 
@@ -65,7 +65,11 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn start(display: &Display, family: Family, news: Sender<News>) -> Result<Self, DriverError> {
+    pub fn start(
+        display: &Display,
+        family: Family,
+        news: Sender<News>,
+    ) -> Result<Self, DriverError> {
         let (control, data) = (Arc::new(Screen::connect(display)?), Screen::connect(display)?);
         let x = &control.connection;
         let span = |first, last| Range8 { first, last };
@@ -79,11 +83,24 @@ impl Listener {
         let created = x.record_create_context(context, 0, &[CS::ALL_CLIENTS.into()], &ranges);
         created.map_err(lost)?.check().map_err(lost)?;
         select(&control, control.root, EventMask::SUBSTRUCTURE_NOTIFY);
-        let mut filter = Filter { focus: control.focus()?, screen: control.clone(), family, toplevels: Vec::new(), is_grabbed: false, is_down: false };
+        let mut filter = Filter {
+            focus: control.focus()?,
+            screen: control.clone(),
+            family,
+            toplevels: Vec::new(),
+            is_grabbed: false,
+            is_down: false,
+        };
         filter.look();
         let (started, has_started) = mpsc::channel();
         std::thread::spawn(move || {
-            for reply in data.connection.record_enable_context(context).into_iter().flatten().map_while(Result::ok) {
+            for reply in data
+                .connection
+                .record_enable_context(context)
+                .into_iter()
+                .flatten()
+                .map_while(Result::ok)
+            {
                 match reply.category {
                     START_OF_DATA => drop(started.send(())),
                     FROM_SERVER => filter.read(&reply.data, |raw| drop(news.send(News::Hand(raw)))),
@@ -98,13 +115,16 @@ impl Listener {
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        let _ = self.control.connection.record_disable_context(self.context).map(|sent| sent.check());
+        let _ =
+            self.control.connection.record_disable_context(self.context).map(|sent| sent.check());
     }
 }
 
 /// RECORD shows an event only if some client has asked for it.
 fn select(screen: &Screen, window: Window, events: EventMask) {
-    let _ = screen.connection.change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(events));
+    let _ = screen
+        .connection
+        .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(events));
 }
 
 /// Knows the windows and the focus as they were when each input came, since all come in one order.
@@ -123,20 +143,29 @@ impl Filter {
     fn read(&mut self, events: &[u8], send: impl Fn(Raw)) {
         let mut has_changed = false;
         for event in events.as_chunks::<EVENT_LENGTH>().0 {
-            if std::env::var_os("LT").is_some() { eprintln!("xev {:?}", &event[..20]); } //TRACE
             let raw = match event[0] & !SENT {
-                kind @ (xproto::KEY_PRESS_EVENT | xproto::BUTTON_PRESS_EVENT | xproto::BUTTON_RELEASE_EVENT) => {
+                kind @ (xproto::KEY_PRESS_EVENT
+                | xproto::BUTTON_PRESS_EVENT
+                | xproto::BUTTON_RELEASE_EVENT) => {
                     if std::mem::take(&mut has_changed) {
                         self.look();
                     }
-                    ButtonPressEvent::try_parse(event).ok().and_then(|(event, _)| self.input(kind, &event))
+                    ButtonPressEvent::try_parse(event)
+                        .ok()
+                        .and_then(|(event, _)| self.input(kind, &event))
                 }
                 kind @ (xproto::FOCUS_IN_EVENT | xproto::FOCUS_OUT_EVENT) => {
-                    FocusInEvent::try_parse(event).into_iter().for_each(|(event, _)| self.follow_focus(kind, &event));
+                    FocusInEvent::try_parse(event)
+                        .into_iter()
+                        .for_each(|(event, _)| self.follow_focus(kind, &event));
                     None
                 }
-                xproto::CLIENT_MESSAGE_EVENT => ClientMessageEvent::try_parse(event).ok().and_then(|(event, _)| self.closing(&event)),
-                xproto::MAP_NOTIFY_EVENT | xproto::UNMAP_NOTIFY_EVENT | xproto::CONFIGURE_NOTIFY_EVENT => {
+                xproto::CLIENT_MESSAGE_EVENT => ClientMessageEvent::try_parse(event)
+                    .ok()
+                    .and_then(|(event, _)| self.closing(&event)),
+                xproto::MAP_NOTIFY_EVENT
+                | xproto::UNMAP_NOTIFY_EVENT
+                | xproto::CONFIGURE_NOTIFY_EVENT => {
                     has_changed = true;
                     None
                 }
@@ -152,7 +181,8 @@ impl Filter {
 
     fn look(&mut self) {
         let now = self.screen.toplevels(&self.family).unwrap_or_default();
-        let is_new = |window: &&OwnWindow| own_windows(&self.toplevels).all(|known| known.id != window.id);
+        let is_new =
+            |window: &&OwnWindow| own_windows(&self.toplevels).all(|known| known.id != window.id);
         for window in own_windows(&now).filter(is_new).filter(|window| !window.is_popup) {
             select(&self.screen, window.id, EventMask::FOCUS_CHANGE);
             // It may have got the focus before its events were asked for.
@@ -165,34 +195,50 @@ impl Filter {
         let is_in = kind == xproto::FOCUS_IN_EVENT;
         match event.mode {
             _ if u8::from(event.detail) >= u8::from(NotifyDetail::POINTER) => {}
-            NotifyMode::GRAB => self.is_grabbed = !is_in || !self.screen.is_of(event.event, &self.family),
+            NotifyMode::GRAB => {
+                self.is_grabbed = !is_in || !self.screen.is_of(event.event, &self.family)
+            }
             NotifyMode::UNGRAB => self.is_grabbed = false,
             _ if is_in => self.focus = event.event,
-            _ if event.event == self.focus && event.detail != NotifyDetail::INFERIOR => self.focus = x11rb::NONE,
+            _ if event.event == self.focus && event.detail != NotifyDetail::INFERIOR => {
+                self.focus = x11rb::NONE
+            }
             _ => {}
         }
     }
 
     fn closing(&self, event: &ClientMessageEvent) -> Option<Raw> {
         // The window may be gone by now, so it is left to the mirror to know whose it was.
-        (event.data.as_data32()[0] == self.screen.atoms.WM_DELETE_WINDOW).then_some(Raw::Close(event.window))
+        (event.data.as_data32()[0] == self.screen.atoms.WM_DELETE_WINDOW)
+            .then_some(Raw::Close(event.window))
     }
 
     fn has_menu_open(&self) -> bool {
-        self.toplevels.first().and_then(|top| top.own.as_ref()).is_some_and(|window| window.is_popup)
+        self.toplevels
+            .first()
+            .and_then(|top| top.own.as_ref())
+            .is_some_and(|window| window.is_popup)
     }
 
     /// Key events have the layout of button events.
     fn input(&mut self, kind: u8, event: &ButtonPressEvent) -> Option<Raw> {
         if kind == xproto::KEY_PRESS_EVENT {
-            let is_ours = self.screen.is_of(self.focus, &self.family) && (!self.is_grabbed || self.has_menu_open());
-            let stroke = is_ours.then(|| Keymap::of(&self.screen).ok()?.stroke(event.detail, event.state))??;
+            let is_ours = self.screen.is_of(self.focus, &self.family)
+                && (!self.is_grabbed || self.has_menu_open());
+            let stroke = is_ours
+                .then(|| Keymap::of(&self.screen).ok()?.stroke(event.detail, event.state))??;
             return (!is_window_managers(stroke)).then_some(Raw::Key(stroke));
         }
         let at = (event.root_x.into(), event.root_y.into());
         let holds = |toplevel: &&Toplevel| Rect::contains(toplevel.outline, at);
         let window = self.toplevels.iter().find(holds).and_then(|toplevel| toplevel.own.clone());
-        let touch = Touch { button: event.detail, at, modifiers: keys::modifiers(event.state), time: event.time, window };
+        let touch = Touch {
+            button: event.detail,
+            at,
+            modifiers: keys::modifiers(event.state),
+            time: event.time,
+            window,
+        };
         if kind == xproto::BUTTON_RELEASE_EVENT {
             return std::mem::take(&mut self.is_down).then_some(Raw::Up(touch));
         }
@@ -206,6 +252,9 @@ impl Filter {
 
 fn is_window_managers(stroke: Stroke) -> bool {
     let Stroke::Chord(Chord { modifiers, key }) = stroke else { return false };
-    let is_with_alt = matches!(key, Key::Named(NamedKey::Tab | NamedKey::Space | NamedKey::Escape) | Key::Function(_));
+    let is_with_alt = matches!(
+        key,
+        Key::Named(NamedKey::Tab | NamedKey::Space | NamedKey::Escape) | Key::Function(_)
+    );
     modifiers.contains(Modifiers::META) || modifiers.contains(Modifiers::ALT) && is_with_alt
 }

@@ -28,7 +28,10 @@ pub struct Peer {
 
 impl Peer {
     fn want(&mut self, object: &Object, extent: Extent) {
-        self.wanted.entry(object.clone()).and_modify(|old| *old = old.with(extent)).or_insert(extent);
+        self.wanted
+            .entry(object.clone())
+            .and_modify(|old| *old = old.with(extent))
+            .or_insert(extent);
     }
 
     fn want_all(&mut self, depth: Depth) {
@@ -40,20 +43,29 @@ impl Peer {
         let role = self.nodes.get(source).map(|node| node.role);
         let (extent, moves_others) = match (member.as_str(), kind.as_str()) {
             ("TextCaretMoved" | "TextSelectionChanged" | "TextAttributesChanged", _) => return,
-            ("BoundsChanged", _) => (Extent { facts: false, below: None }, !self.toolkit.reports_moves()),
+            ("BoundsChanged", _) => {
+                (Extent { facts: false, below: None }, !self.toolkit.reports_moves())
+            }
             // The inner part of a scroll bar.
             ("PropertyChange", "accessible-value") if role.is_none() => (Extent::ALONE, true),
-            ("StateChanged", "showing" | "visible" | "expanded" | "defunct") => (Extent::ALONE, true),
+            ("StateChanged", "showing" | "visible" | "expanded" | "defunct") => {
+                (Extent::ALONE, true)
+            }
             ("StateChanged" | "PropertyChange" | "TextChanged" | "Focus", _) => {
                 (Extent::ALONE, matches!(role, Some(Platform::PageTab | Platform::ScrollBar)))
             }
-            ("ChildrenChanged" | "Create" | "Destroy" | "create" | "destroy", _) => (Extent::ALONE, true),
+            ("ChildrenChanged" | "Create" | "Destroy" | "create" | "destroy", _) => {
+                (Extent::ALONE, true)
+            }
             ("Activate" | "Deactivate" | "activate" | "deactivate", _) => (Extent::ALONE, false),
             _ => (Depth::Shown.into(), false),
         };
         let is_table = self.nodes.get(source).is_some_and(|node| node.is_table());
         if role.is_some() {
-            self.want(source, if is_table && member == "ChildrenChanged" { Depth::Shown.into() } else { extent });
+            self.want(
+                source,
+                if is_table && member == "ChildrenChanged" { Depth::Shown.into() } else { extent },
+            );
         }
         if moves_others {
             self.want_all(Depth::Layout);
@@ -81,18 +93,30 @@ impl Peer {
     }
 
     /// The first row of a table that shows this text.
-    fn row_showing(&self, bus: &mut Bus, table: &Object, text: &str, until: Instant) -> Result<Option<i32>, DriverError> {
+    fn row_showing(
+        &self,
+        bus: &mut Bus,
+        table: &Object,
+        text: &str,
+        until: Instant,
+    ) -> Result<Option<i32>, DriverError> {
         let Grid { rows, columns, .. } = self.nodes[table].grid;
         let mut pipeline = Pipeline::default();
         for first in (0..rows).step_by(ROWS_SOUGHT_AT_ONCE).take_while(|_| Instant::now() < until) {
             for row in (first..rows).take(ROWS_SOUGHT_AT_ONCE) {
-                (0..columns.min(Grid::MOST_COLUMNS)).for_each(|column| pipeline.push(cell_of(table, row, column), row));
+                (0..columns.min(Grid::MOST_COLUMNS))
+                    .for_each(|column| pipeline.push(cell_of(table, row, column), row));
             }
             let mut found = None;
             while let Some((row, reply)) = pipeline.next(bus)? {
                 match reply.object() {
                     Some(cell) => pipeline.push(cell.get(ACCESSIBLE, "Name"), row),
-                    None => found = found.or(reply.property::<String>().filter(|name| collapse(name) == text).map(|_| row)),
+                    None => {
+                        found = found.or(reply
+                            .property::<String>()
+                            .filter(|name| collapse(name) == text)
+                            .map(|_| row))
+                    }
                 }
             }
             if found.is_some() {
@@ -124,7 +148,7 @@ impl Mirror {
             tree: Tree::default(),
             snapshot: Snapshot::default(),
             has_other_peers: true,
- unbuilt: None,
+            unbuilt: None,
             all_bounds,
             handles: Handles::new(app),
         }
@@ -138,7 +162,9 @@ impl Mirror {
     }
 
     pub fn is_stale(&self) -> bool {
-        self.has_other_peers || self.unbuilt.is_some() || self.peers.iter().any(|peer| !peer.wanted.is_empty())
+        self.has_other_peers
+            || self.unbuilt.is_some()
+            || self.peers.iter().any(|peer| !peer.wanted.is_empty())
     }
 
     pub fn want_all(&mut self, depth: Depth) {
@@ -153,8 +179,14 @@ impl Mirror {
     }
 
     pub fn want(&mut self, widget: Handle) {
-        let Some(object) = self.tree.spots.get(&widget).and_then(|spot| spot.object.as_ref()) else { return };
-        self.peers.iter_mut().filter(|peer| peer.root.peer == object.peer).for_each(|peer| peer.want(object, Extent::ALONE));
+        let Some(object) = self.tree.spots.get(&widget).and_then(|spot| spot.object.as_ref())
+        else {
+            return;
+        };
+        self.peers
+            .iter_mut()
+            .filter(|peer| peer.root.peer == object.peer)
+            .for_each(|peer| peer.want(object, Extent::ALONE));
     }
 
     pub fn find_peers(&mut self, bus: &mut Bus, family: &Family) -> Result<(), DriverError> {
@@ -163,9 +195,15 @@ impl Mirror {
         }
         let mut applications = bus.applications()?;
         self.peers.retain(|peer| applications.iter().any(|(root, _)| *root == peer.root));
-        applications.retain(|(root, pid)| family.includes(*pid) && self.peers.iter().all(|peer| peer.root != *root));
+        applications.retain(|(root, pid)| {
+            family.includes(*pid) && self.peers.iter().all(|peer| peer.root != *root)
+        });
         for (root, pid) in applications {
-            let mut ask = |key| Ok::<String, DriverError>(bus.ask(root.get(APPLICATION, key))?.property().unwrap_or_default());
+            let mut ask = |key| {
+                Ok::<String, DriverError>(
+                    bus.ask(root.get(APPLICATION, key))?.property().unwrap_or_default(),
+                )
+            };
             let toolkit = Toolkit::of(&ask("ToolkitName")?, &ask("Version")?);
             bus.attach(&root, toolkit.has_own_socket())?;
             let wanted = FxHashMap::from_iter([(root.clone(), Depth::All.into())]);
@@ -176,7 +214,9 @@ impl Mirror {
 
     /// Reads what is wanted. The tree stays as it is until it is built.
     pub fn read(&mut self, bus: &mut Bus, toplevels: Vec<Toplevel>) -> Result<(), DriverError> {
-        if !own_windows(&toplevels).eq(own_windows(self.unbuilt.as_ref().unwrap_or(&self.toplevels))) {
+        if !own_windows(&toplevels)
+            .eq(own_windows(self.unbuilt.as_ref().unwrap_or(&self.toplevels)))
+        {
             self.want_all(Depth::Layout);
         }
         self.unbuilt = Some(toplevels);
@@ -189,7 +229,8 @@ impl Mirror {
         self.toplevels = self.unbuilt.take()?;
         let mut tree = Tree::default();
         for peer in &self.peers {
-            Builder::new(&peer.nodes, peer.toolkit, &self.toplevels, &mut self.handles, &mut tree).application(&peer.root);
+            Builder::new(&peer.nodes, peer.toolkit, &self.toplevels, &mut self.handles, &mut tree)
+                .application(&peer.root);
         }
         self.handles.sweep();
         let delta = difference(&self.tree, &tree);
@@ -201,7 +242,10 @@ impl Mirror {
     /// Looks through the unread rows of huge tables. The next refresh has the row that shows the text.
     pub fn seek(&mut self, bus: &mut Bus, text: &str, until: Instant) -> Result<(), DriverError> {
         for peer in &mut self.peers {
-            let huge = peer.nodes.iter().filter(|(_, node)| node.grid.is_huge() && peer.toolkit.is_showing(node));
+            let huge = peer
+                .nodes
+                .iter()
+                .filter(|(_, node)| node.grid.is_huge() && peer.toolkit.is_showing(node));
             for table in huge.map(|(table, _)| table.clone()).collect::<Vec<_>>() {
                 let row = peer.row_showing(bus, &table, text, until)?;
                 peer.nodes.entry(table.clone()).and_modify(|table| table.grid.sought = row);
@@ -215,7 +259,12 @@ impl Mirror {
 fn difference(old: &Tree, new: &Tree) -> Delta {
     let mut delta = Delta::default();
     delta.removed.extend(old.widgets.keys().filter(|handle| !new.widgets.contains_key(handle)));
-    delta.changed.extend(new.widgets.values().filter(|widget| old.widgets.get(&widget.handle) != Some(widget)).cloned());
+    delta.changed.extend(
+        new.widgets
+            .values()
+            .filter(|widget| old.widgets.get(&widget.handle) != Some(widget))
+            .cloned(),
+    );
     delta.removed.sort();
     delta.changed.sort_by_key(|widget| widget.handle);
     delta

@@ -7,7 +7,10 @@ use leet_model::{DriverError, Rect};
 use rustc_hash::FxHashMap;
 use zbus::zvariant::Value;
 
-use crate::bus::{ACCESSIBLE, Bus, COMPONENT, Call, Object, PROPERTIES, Pipeline, Reference, Reply, TABLE, TEXT, VALUE};
+use crate::bus::{
+    ACCESSIBLE, Bus, COMPONENT, Call, Object, PROPERTIES, Pipeline, Reference, Reply, TABLE, TEXT,
+    VALUE,
+};
 use crate::node::{Grid, Interfaces, Node, Nodes};
 use crate::roles;
 use crate::toolkit::Toolkit;
@@ -112,11 +115,23 @@ pub struct Reader<'r> {
 
 impl<'r> Reader<'r> {
     pub fn new(nodes: &'r mut Nodes, toolkit: Toolkit, all_bounds: bool) -> Self {
-        Self { nodes, toolkit, all_bounds, pending: FxHashMap::default(), visits: FxHashMap::default(), pipeline: Pipeline::default() }
+        Self {
+            nodes,
+            toolkit,
+            all_bounds,
+            pending: FxHashMap::default(),
+            visits: FxHashMap::default(),
+            pipeline: Pipeline::default(),
+        }
     }
 
     /// Walks from the root as far as it is wanted, and then reads the wanted objects that this has missed.
-    pub fn read(mut self, bus: &mut Bus, root: &Object, wanted: FxHashMap<Object, Extent>) -> Result<(), DriverError> {
+    pub fn read(
+        mut self,
+        bus: &mut Bus,
+        root: &Object,
+        wanted: FxHashMap<Object, Extent>,
+    ) -> Result<(), DriverError> {
         self.pending = wanted;
         let mut starts = Vec::from_iter(self.pending.remove_entry(root));
         loop {
@@ -142,10 +157,14 @@ impl<'r> Reader<'r> {
         let extent = if is_new { Depth::All.into() } else { extent };
         let outer = parent.and_then(|parent| self.nodes.get(parent).zip(self.visits.get(parent)));
         let view = outer.and_then(|(node, _)| node.extents);
-        let is_in_viewport = outer.is_some_and(|(node, visit)| node.role == Role::Viewport || visit.is_in_viewport);
+        let is_in_viewport =
+            outer.is_some_and(|(node, visit)| node.role == Role::Viewport || visit.is_in_viewport);
         let node = self.nodes.entry(object.clone()).or_default();
         let was = (self.toolkit.is_showing(node), node.extents);
-        self.visits.insert(object.clone(), Visit { extent, view, is_in_viewport, awaited: 0, stage: Stage::Identity, was });
+        self.visits.insert(
+            object.clone(),
+            Visit { extent, view, is_in_viewport, awaited: 0, stage: Stage::Identity, was },
+        );
         if is_new {
             self.ask(&object, Ask::Role);
         }
@@ -202,7 +221,9 @@ impl<'r> Reader<'r> {
                 self.nodes.remove(object);
                 return;
             }
-            Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => self.find_view(object, ask, reply),
+            Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => {
+                self.find_view(object, ask, reply)
+            }
             _ => store(node, ask, reply),
         }
         let Some(visit) = self.visits.get_mut(object) else { return };
@@ -232,7 +253,10 @@ impl<'r> Reader<'r> {
 
     /// What depends on the role and states.
     fn ask_surface(&mut self, object: &Object) {
-        let (Some(node), Some(visit)) = (self.nodes.get_mut(object), self.visits.get_mut(object)) else { return };
+        let (Some(node), Some(visit)) = (self.nodes.get_mut(object), self.visits.get_mut(object))
+        else {
+            return;
+        };
         let (toolkit, role, had_facts) = (self.toolkit, roles::role(node), visit.extent.facts);
         let is_showing = toolkit.is_showing(node);
         // While it was hidden, nothing kept it up to date.
@@ -240,7 +264,9 @@ impl<'r> Reader<'r> {
             visit.extent = visit.extent.with(Depth::Shown.into());
         }
         let (facts, is_first) = (visit.extent.facts, node.interfaces.is_none());
-        let has_more = roles::holds_text(node.role) || roles::holds_number(node.role) || roles::holds_items(node.role);
+        let has_more = roles::holds_text(node.role)
+            || roles::holds_number(node.role)
+            || roles::holds_items(node.role);
         let has_extents = node.role != Role::Application && (is_showing || self.all_bounds);
         let is_label = node.role == Role::Label;
         if !has_more {
@@ -253,8 +279,17 @@ impl<'r> Reader<'r> {
             (Ask::Extents, has_extents),
             (Ask::Interfaces, is_first && has_more),
             (Ask::Attributes, is_first && role == leet_model::Role::Textbox),
-            (Ask::Relations, facts && if toolkit.relates_only_labels() { is_label } else { role.is_field() }),
-            (Ask::Description, facts && !toolkit.gives_all_properties_at_once() && !is_label && node.role != Role::Filler),
+            (
+                Ask::Relations,
+                facts && if toolkit.relates_only_labels() { is_label } else { role.is_field() },
+            ),
+            (
+                Ask::Description,
+                facts
+                    && !toolkit.gives_all_properties_at_once()
+                    && !is_label
+                    && node.role != Role::Filler,
+            ),
         ];
         if facts && !had_facts {
             self.ask_name(object);
@@ -273,24 +308,37 @@ impl<'r> Reader<'r> {
 
     /// What depends on the interfaces and the size.
     fn ask_content(&mut self, object: &Object) {
-        let (Some(node), Some(visit)) = (self.nodes.get_mut(object), self.visits.get_mut(object)) else { return };
+        let (Some(node), Some(visit)) = (self.nodes.get_mut(object), self.visits.get_mut(object))
+        else {
+            return;
+        };
         let Interfaces { text, value, table } = node.interfaces.unwrap_or_default();
         let facts = visit.extent.facts;
-        let mut asks = Vec::from_iter((facts && text && roles::holds_text(node.role)).then_some(Ask::Text));
+        let mut asks =
+            Vec::from_iter((facts && text && roles::holds_text(node.role)).then_some(Ask::Text));
         asks.extend((facts && value && roles::holds_number(node.role)).then_some(Ask::Number));
-        let is_seen = visit.was.0 || self.toolkit.is_showing(node) || visit.is_in_viewport && node.is(State::Visible);
+        let is_seen = visit.was.0
+            || self.toolkit.is_showing(node)
+            || visit.is_in_viewport && node.is(State::Visible);
         if visit.extent.below < Some(Depth::All) && !is_seen && node.role != Role::Application {
             visit.extent.below = None;
         }
         // A table's rows are many, and it tells when they change.
-        if table && visit.extent.below == Some(Depth::Layout) && !facts && visit.was.1 == node.extents && self.toolkit.unreported().is_none() {
+        if table
+            && visit.extent.below == Some(Depth::Layout)
+            && !facts
+            && visit.was.1 == node.extents
+            && self.toolkit.unreported().is_none()
+        {
             visit.extent.below = None;
         }
         let is_leaf = node.role == Role::ScrollBar || facts && node.child_count == Some(0);
         match node.child_count {
             _ if table => return self.ask_rows(object, asks),
             _ if is_leaf => node.children.clear(),
-            _ if !facts && (visit.extent.below.is_none() || node.children.is_empty() && !roles::is_container(node)) => {}
+            _ if !facts
+                && (visit.extent.below.is_none()
+                    || node.children.is_empty() && !roles::is_container(node)) => {}
             Some(count) if count > MOST_ITEMS => {
                 node.children.clear();
                 asks.extend((0..MOST_ITEMS).map(Ask::Child));
@@ -309,7 +357,11 @@ impl<'r> Reader<'r> {
         match view.filter(|_| grid.is_huge()) {
             Some(view) => {
                 let (x, y) = view.middle();
-                self.send(table, Ask::MiddleCell, table.call(COMPONENT, "GetAccessibleAtPoint", &(x, y, self.coordinates())));
+                self.send(
+                    table,
+                    Ask::MiddleCell,
+                    table.call(COMPONENT, "GetAccessibleAtPoint", &(x, y, self.coordinates())),
+                );
             }
             None => self.ask_cells(table, 0),
         }
@@ -334,23 +386,36 @@ impl<'r> Reader<'r> {
     }
 
     fn ask_cells(&mut self, table: &Object, middle: i32) {
-        let reach = self.view_of(table).map_or(0, |view| view.height).clamp(300, 3_000) / LOWEST_ROW / 2 + 2;
+        let reach =
+            self.view_of(table).map_or(0, |view| view.height).clamp(300, 3_000) / LOWEST_ROW / 2
+                + 2;
         let Some(grid) = self.nodes.get_mut(table).map(|node| &mut node.grid) else { return };
         let in_view = (middle - reach).max(0)..(middle.max(reach) + reach).min(grid.rows);
         let rows = if grid.is_huge() { in_view } else { 0..grid.rows };
         let sought = grid.sought.filter(|row| !rows.contains(row) && *row < grid.rows);
         let columns = 0..grid.columns.min(Grid::MOST_COLUMNS);
         (grid.headers, grid.cells) = Default::default();
-        let cells = rows.chain(sought).flat_map(|row| columns.clone().map(move |column| Ask::Cell(row, column)));
+        let cells = rows
+            .chain(sought)
+            .flat_map(|row| columns.clone().map(move |column| Ask::Cell(row, column)));
         let has_headers = self.toolkit.has_column_headers();
- columns.clone().filter(|_| has_headers).map(Ask::Header).chain(cells).for_each(|ask| self.ask(table, ask));
+        columns
+            .clone()
+            .filter(|_| has_headers)
+            .map(Ask::Header)
+            .chain(cells)
+            .for_each(|ask| self.ask(table, ask));
     }
 
     fn descend(&mut self, object: &Object) {
-        let (Some(node), Some(visit)) = (self.nodes.get(object), self.visits.get(object)) else { return };
+        let (Some(node), Some(visit)) = (self.nodes.get(object), self.visits.get(object)) else {
+            return;
+        };
         // Whatever moved has taken its parts along.
         let below = visit.extent.below.or((visit.was.1 != node.extents).then_some(Depth::Layout));
-        let is_due = |part: &&Object| part.peer == object.peer && (below.is_some() || !self.nodes.contains_key(*part));
+        let is_due = |part: &&Object| {
+            part.peer == object.peer && (below.is_some() || !self.nodes.contains_key(*part))
+        };
         for part in node.parts().filter(is_due).cloned().collect::<Vec<_>>() {
             self.visit(part, below.unwrap_or(Depth::All).into(), Some(object));
         }
@@ -367,7 +432,10 @@ pub fn cell_of(table: &Object, row: i32, column: i32) -> Call {
 
 fn store(node: &mut Node, ask: Ask, reply: &Reply) {
     match ask {
-        Ask::Role => node.role = reply.read::<u32>().and_then(|role| role.try_into().ok()).unwrap_or(Role::Unknown),
+        Ask::Role => {
+            node.role =
+                reply.read::<u32>().and_then(|role| role.try_into().ok()).unwrap_or(Role::Unknown)
+        }
         Ask::States => {
             let halves = reply.read::<Vec<u32>>().unwrap_or_default();
             let bits = halves.iter().rev().fold(0, |bits, half| bits << 32 | u64::from(*half));
@@ -376,8 +444,10 @@ fn store(node: &mut Node, ask: Ask, reply: &Reply) {
         }
         Ask::Properties => {
             let all = reply.read::<HashMap<&str, Value<'_>>>().unwrap_or_default();
-            let text = |key| all.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or_default();
-            (node.name, node.description, node.id) = (text("Name"), text("Description"), text("AccessibleId"));
+            let text =
+                |key| all.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or_default();
+            (node.name, node.description, node.id) =
+                (text("Name"), text("Description"), text("AccessibleId"));
             node.child_count = all.get("ChildCount").and_then(|count| count.downcast_ref().ok());
         }
         Ask::Name => node.name = reply.property().unwrap_or_default(),
@@ -397,7 +467,8 @@ fn store(node: &mut Node, ask: Ask, reply: &Reply) {
             (node.label_for, node.labelled_by) = (first(LABEL_FOR), first(LABELLED_BY));
         }
         Ask::Extents => {
-            node.extents = reply.read::<(i32, i32, i32, i32)>().map(|sides| <[i32; 4]>::from(sides).into());
+            node.extents =
+                reply.read::<(i32, i32, i32, i32)>().map(|sides| <[i32; 4]>::from(sides).into());
         }
         Ask::Children => node.children = reply.objects().unwrap_or_default(),
         Ask::ChildCount => node.child_count = reply.property(),
@@ -406,8 +477,12 @@ fn store(node: &mut Node, ask: Ask, reply: &Reply) {
         Ask::Number => node.number = reply.property(),
         Ask::Rows => node.grid.rows = reply.property().unwrap_or_default(),
         Ask::Columns => node.grid.columns = reply.property().unwrap_or_default(),
-        Ask::Header(column) => node.grid.headers.extend(reply.object().map(|header| (column, header))),
-        Ask::Cell(row, column) => node.grid.cells.extend(reply.object().map(|cell| ((row, column), cell))),
+        Ask::Header(column) => {
+            node.grid.headers.extend(reply.object().map(|header| (column, header)))
+        }
+        Ask::Cell(row, column) => {
+            node.grid.cells.extend(reply.object().map(|cell| ((row, column), cell)))
+        }
         Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => {}
     }
 }

@@ -82,7 +82,8 @@ pub fn holds_items(role: Platform) -> bool {
 }
 
 pub fn is_container(node: &Node) -> bool {
-    holds_items(node.role) || matches!(role(node), Role::Generic | Role::Group | Role::Menu | Role::Toolbar)
+    holds_items(node.role)
+        || matches!(role(node), Role::Generic | Role::Group | Role::Menu | Role::Toolbar)
 }
 
 pub fn states(node: &Node, role: Role) -> States {
@@ -92,7 +93,10 @@ pub fn states(node: &Node, role: Role) -> States {
     let given = [
         (States::ENABLED, node.is(State::Enabled) || node.is(State::Sensitive)),
         (States::TABBABLE, node.is(State::Focusable) && role.is_control()),
-        (States::FOCUSED, node.is(State::Focused) && (role != Role::Tab || node.is(State::Selected))),
+        (
+            States::FOCUSED,
+            node.is(State::Focused) && (role != Role::Tab || node.is(State::Selected)),
+        ),
         (if role == Role::Button { States::PRESSED } else { States::CHECKED }, is_on),
         (States::MIXED, node.is(State::Indeterminate) && role.is_toggle()),
         (States::SELECTED, node.is(State::Selected)),
@@ -100,7 +104,7 @@ pub fn states(node: &Node, role: Role) -> States {
         (States::REQUIRED, node.is(State::Required)),
         (States::INVALID, node.is(State::InvalidEntry)),
         (States::PARTIAL, node.grid.is_huge()),
-(States::EDITABLE, takes_text),
+        (States::EDITABLE, takes_text),
         (States::READONLY, takes_text && is_locked),
         (States::MULTILINE, takes_text && node.is(State::MultiLine)),
     ];

@@ -6,8 +6,8 @@ use x11rb::errors::ReplyError;
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xkb::ConnectionExt as _;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, Gravity, MapState, PropMode, Window,
-    WindowClass,
+    Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, Gravity, MapState, PropMode,
+    Window, WindowClass,
 };
 use x11rb::reexports::x11rb_protocol::parse_display::parse_display;
 use x11rb::rust_connection::{DefaultStream, RustConnection};
@@ -96,7 +96,8 @@ impl Screen {
             };
             // Only a client that knows XKB is told which layout is on.
             connection.xkb_use_extension(1, 0)?.reply()?;
-            let (root, atoms) = (connection.setup().roots[number].root, Atoms::new(&connection)?.reply()?);
+            let (root, atoms) =
+                (connection.setup().roots[number].root, Atoms::new(&connection)?.reply()?);
             Ok(Self { connection, root, atoms, number })
         };
         connect().map_err(|error| {
@@ -115,7 +116,11 @@ impl Screen {
     }
 
     fn property(&self, window: Window, name: Atom) -> Result<Vec<u8>, ReplyError> {
-        Ok(self.connection.get_property(false, window, name, AtomEnum::ANY, 0, 1 << 16)?.reply()?.value)
+        Ok(self
+            .connection
+            .get_property(false, window, name, AtomEnum::ANY, 0, 1 << 16)?
+            .reply()?
+            .value)
     }
 
     fn numbers(&self, window: Window, name: Atom) -> Result<Vec<u32>, ReplyError> {
@@ -131,7 +136,13 @@ impl Screen {
     pub fn name_accessibility_bus(&self, address: Option<&str>) -> Result<(), DriverError> {
         let (x, atom) = (&self.connection, self.atoms.AT_SPI_BUS);
         let sent = match address {
-            Some(address) => x.change_property8(PropMode::REPLACE, self.root, atom, AtomEnum::STRING, address.as_bytes()),
+            Some(address) => x.change_property8(
+                PropMode::REPLACE,
+                self.root,
+                atom,
+                AtomEnum::STRING,
+                address.as_bytes(),
+            ),
             None => x.delete_property(self.root, atom),
         };
         sent.map_err(lost)?.check().map_err(lost)
@@ -152,7 +163,8 @@ impl Screen {
     /// The server knows each client's process, also where a window does not name it.
     pub fn is_of(&self, window: Window, family: &Family) -> bool {
         let spec = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
-        let reply = self.connection.res_query_client_ids(&[spec]).ok().and_then(|ask| ask.reply().ok());
+        let reply =
+            self.connection.res_query_client_ids(&[spec]).ok().and_then(|ask| ask.reply().ok());
         // To the server, a window of 0 stands for all clients.
         let mut pids = reply.into_iter().flat_map(|reply| reply.ids).flat_map(|id| id.value);
         window > 1 && pids.any(|pid| family.includes(pid))
@@ -162,15 +174,20 @@ impl Screen {
     pub fn toplevels(&self, family: &Family) -> Result<Vec<Toplevel>, DriverError> {
         let x = &self.connection;
         let stack = x.query_tree(self.root).map_err(lost)?.reply().map_err(lost)?.children;
-        let asked = stack.iter().rev().map(|&id| Ok((id, x.get_window_attributes(id)?, x.get_geometry(id)?)));
+        let asked = stack
+            .iter()
+            .rev()
+            .map(|&id| Ok((id, x.get_window_attributes(id)?, x.get_geometry(id)?)));
         let asked: Vec<_> = asked.collect::<Result<_, ReplyError>>().map_err(lost)?;
         let managed = self.numbers(self.root, self.atoms._NET_CLIENT_LIST).map_err(lost)?;
         let own = managed.into_iter().filter(|client| self.is_of(*client, family));
-        let framed: Vec<_> = own.filter_map(|client| Some((self.frame_of(client)?, client))).collect();
+        let framed: Vec<_> =
+            own.filter_map(|client| Some((self.frame_of(client)?, client))).collect();
         // A window may go while it is asked about.
         let toplevels = asked.into_iter().filter_map(|(id, attributes, geometry)| {
             let (attributes, at) = (attributes.reply().ok()?, geometry.reply().ok()?);
-            let is_shown = attributes.map_state == MapState::VIEWABLE && attributes.class == WindowClass::INPUT_OUTPUT;
+            let is_shown = attributes.map_state == MapState::VIEWABLE
+                && attributes.class == WindowClass::INPUT_OUTPUT;
             let outline = Rect::from([at.x.into(), at.y.into(), at.width.into(), at.height.into()]);
             if !is_shown || outline.width <= 1 || outline.intersection(self.bounds()).is_empty() {
                 return None;
@@ -184,16 +201,19 @@ impl Screen {
     }
 
     fn frame_of(&self, client: Window) -> Option<Window> {
-        let parent = |window: &Window| Some(self.connection.query_tree(*window).ok()?.reply().ok()?.parent);
+        let parent =
+            |window: &Window| Some(self.connection.query_tree(*window).ok()?.reply().ok()?.parent);
         std::iter::successors(Some(client), parent).take_while(|window| *window != self.root).last()
     }
 
     fn describe(&self, id: Window, is_popup: bool) -> Result<OwnWindow, ReplyError> {
         let x = &self.connection;
         let (size, corner) = (x.get_geometry(id)?, x.translate_coordinates(id, self.root, 0, 0)?);
-        let title = String::from_utf8_lossy(&self.property(id, self.atoms._NET_WM_NAME)?).into_owned();
+        let title =
+            String::from_utf8_lossy(&self.property(id, self.atoms._NET_WM_NAME)?).into_owned();
         let sides = self.numbers(id, self.atoms._GTK_FRAME_EXTENTS)?;
-        let [left, right, top, bottom] = <[u32; 4]>::try_from(sides).unwrap_or_default().map(|side| side as i32);
+        let [left, right, top, bottom] =
+            <[u32; 4]>::try_from(sides).unwrap_or_default().map(|side| side as i32);
         let (size, corner) = (size.reply()?, corner.reply()?);
         let shadow = Rect::from([left, top, left + right, top + bottom]);
         let area = Rect {
@@ -208,7 +228,11 @@ impl Screen {
     fn ask_manager(&self, window: Window, what: Atom, data: [u32; 5]) -> Result<(), DriverError> {
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         let message = ClientMessageEvent::new(32, window, what, data);
-        self.connection.send_event(false, self.root, mask, message).map_err(lost)?.check().map_err(lost)
+        self.connection
+            .send_event(false, self.root, mask, message)
+            .map_err(lost)?
+            .check()
+            .map_err(lost)
     }
 
     pub fn activate(&self, window: Window) -> Result<(), DriverError> {
@@ -224,7 +248,8 @@ impl Screen {
         let (shadow, all_four_given) = (window.shadow, 0xf << 8);
         let flags = u32::from(Gravity::STATIC) | all_four_given | FROM_A_PAGER << 12;
         let [x, y, width, height] =
-            [to.x - shadow.x, to.y - shadow.y, to.width + shadow.width, to.height + shadow.height].map(|each| each as u32);
+            [to.x - shadow.x, to.y - shadow.y, to.width + shadow.width, to.height + shadow.height]
+                .map(|each| each as u32);
         self.ask_manager(window.id, self.atoms._NET_MOVERESIZE_WINDOW, [flags, x, y, width, height])
     }
 }

@@ -27,7 +27,10 @@ pub enum Until {
 }
 
 impl LinuxDriver {
-    pub(crate) fn wait_until_settled(&mut self, patience: Patience) -> Result<Settled, DriverError> {
+    pub(crate) fn wait_until_settled(
+        &mut self,
+        patience: Patience,
+    ) -> Result<Settled, DriverError> {
         if self.follow_hand()? {
             return Ok(Settled::Overtaken);
         }
@@ -39,9 +42,17 @@ impl LinuxDriver {
                 self.catch_up()?;
             }
         }
-        let mut is_swept = false;
+        let (mut is_swept, mut until) = (false, Until::Finished);
+        if !self.is_recording()
+            && self.mirror.peers.iter().all(|peer| peer.toolkit.unreported().is_none())
+        {
+            self.wait(Until::Idle, deadline)?;
+            if !self.echoes.may_go_on() && !patience.earlier_timers {
+                until = Until::Idle;
+            }
+        }
         loop {
-            let settled = self.wait(Until::Finished, deadline)?;
+            let settled = self.wait(until, deadline)?;
             if self.follow_hand()? {
                 return Ok(Settled::Overtaken);
             }
@@ -78,8 +89,10 @@ impl LinuxDriver {
     pub(crate) fn wait(&mut self, until: Until, deadline: Instant) -> Result<Settled, DriverError> {
         let start = Instant::now();
         let toolkits = self.mirror.peers.iter().map(|peer| peer.toolkit.quiet());
-        let quiet = toolkits.chain(self.desktop.is_visible.then_some(QUIET_ON_SHARED_DISPLAY)).max().unwrap_or_default();
-        let mut trace = None; //TRACE
+        let quiet = toolkits
+            .chain(self.desktop.is_visible.then_some(QUIET_ON_SHARED_DISPLAY))
+            .max()
+            .unwrap_or_default();
         let mut busy_at = start;
         // One look may pass between two processes that hand work to each other.
         let mut idle_looks = 0;
@@ -89,15 +102,18 @@ impl LinuxDriver {
                 return Ok(Settled::Overtaken);
             }
             // Timers and other threads are given time from the input, and from each change that follows it.
-            let last_change = self.last_signal.clamp(self.last_input, self.last_input + LONGEST_ANSWER);
-            let time_left = LONGEST_TIMER.checked_sub(last_change.elapsed()).filter(|_| until == Until::Finished);
-            if std::env::var_os("LT").is_some() { let a = self.activity(time_left.unwrap_or_default()); if Some(a) != trace { trace = Some(a); eprintln!("  {:?} {a:?} {:?}", start.elapsed(), self.mirror.peers.first().map(|p| activity::wakes_in(p.pid))); } } //TRACE
+            let last_change =
+                self.last_signal.clamp(self.last_input, self.last_input + LONGEST_ANSWER);
+            let time_left = LONGEST_TIMER
+                .checked_sub(last_change.elapsed())
+                .filter(|_| until == Until::Finished);
             let is_busy = match self.activity(time_left.unwrap_or_default()) {
                 Activity::Idle => false,
                 Activity::Timer | Activity::Background => time_left.is_some(),
                 Activity::Working => true,
             };
-            (idle_looks, busy_at) = if is_busy { (0, Instant::now()) } else { (idle_looks + 1, busy_at) };
+            (idle_looks, busy_at) =
+                if is_busy { (0, Instant::now()) } else { (idle_looks + 1, busy_at) };
         }
         self.ping()?;
         self.check_life()?;
@@ -108,7 +124,12 @@ impl LinuxDriver {
         if self.desktop.servers().any(activity::is_working) {
             return Activity::Working;
         }
-        self.mirror.peers.iter().map(|peer| activity::of(peer.pid, longest)).max().unwrap_or(Activity::Idle)
+        self.mirror
+            .peers
+            .iter()
+            .map(|peer| activity::of(peer.pid, longest))
+            .max()
+            .unwrap_or(Activity::Idle)
     }
 
     /// An app that is blocked looks idle, but does not answer.

@@ -17,7 +17,8 @@ const LONGEST_LINE: u64 = 4_096;
 pub fn forward(output: impl Read, news: &Sender<News>) {
     let (mut output, mut reader) = (BufReader::new(output), Reader::default());
     let mut line = Vec::new();
-    while output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
+    while output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|read| read > 0)
+    {
         if let Some(event) = reader.read(String::from_utf8_lossy(&line).trim_end()) {
             let _ = news.send(News::Said(event));
         }
@@ -46,22 +47,30 @@ impl Reader {
             return None;
         }
         if let (Some(place), true) = (&mut self.traceback, line.starts_with(' ')) {
-            let named = line.trim().strip_prefix("File \"").and_then(|rest| rest.split_once("\", line "));
-            let named = named.map(|(file, rest)| format!("{file}:{}", rest.split(',').next().unwrap_or(rest)));
+            let named =
+                line.trim().strip_prefix("File \"").and_then(|rest| rest.split_once("\", line "));
+            let named = named
+                .map(|(file, rest)| format!("{file}:{}", rest.split(',').next().unwrap_or(rest)));
             *place = named.or(place.take());
             return None;
         }
         if let Some(place) = self.traceback.take() {
             return Some(Event::Exception { summary: line.to_owned(), place });
         }
-        if let Some((_, summary)) = line.strip_prefix("Exception in thread \"").and_then(|rest| rest.split_once("\" ")) {
+        if let Some((_, summary)) =
+            line.strip_prefix("Exception in thread \"").and_then(|rest| rest.split_once("\" "))
+        {
             return Some(Event::Exception { summary: summary.to_owned(), place: None });
         }
         let (level, text) = match MARKED.captures(line).map(|found| found.extract()) {
-            None if line.is_empty() || line.starts_with("Picked up JAVA_TOOL_OPTIONS") => return None,
+            None if line.is_empty() || line.starts_with("Picked up JAVA_TOOL_OPTIONS") => {
+                return None;
+            }
             None => (ConsoleLevel::Info, line.to_owned()),
             Some((_, [_, _, text])) if OF_READING.is_match(text) => return None,
-            Some((_, [source, "WARNING", text])) => (ConsoleLevel::Warning, format!("{source}: {text}")),
+            Some((_, [source, "WARNING", text])) => {
+                (ConsoleLevel::Warning, format!("{source}: {text}"))
+            }
             Some((_, [source, _, text])) => (ConsoleLevel::Error, format!("{source}: {text}")),
         };
         Some(Event::Console { level, text, place: None })

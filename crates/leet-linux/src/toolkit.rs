@@ -82,7 +82,10 @@ impl Toolkit {
     /// Whether it says that it is on the screen. GTK 4 sets SHOWING only on windows, and GTK 3 takes
     /// it from a viewport that has scrolled.
     pub fn is_showing(self, node: &Node) -> bool {
-        node.is(State::Visible) && (node.is(State::Showing) || self == Self::Gtk4 || self == Self::Gtk3 && node.role == Platform::Viewport)
+        node.is(State::Visible)
+            && (node.is(State::Showing)
+                || self == Self::Gtk4
+                || self == Self::Gtk3 && node.role == Platform::Viewport)
     }
 
     /// Whether what is scrolled out of view says that it is not showing.
@@ -117,15 +120,27 @@ impl Toolkit {
     }
 
     /// Swing measures a menu's entries from the entry that opens it, and not from the pop-up that shows them.
-    pub fn menu_correction(self, opener: &Node, nodes: &Nodes, toplevels: &[Toplevel]) -> Option<(i32, i32)> {
+    pub fn menu_correction(
+        self,
+        opener: &Node,
+        nodes: &Nodes,
+        toplevels: &[Toplevel],
+    ) -> Option<(i32, i32)> {
         const WIDEST_BORDERS: i32 = 12;
-        let from = opener.extents.filter(|_| self == Self::Swing && opener.role == Platform::Menu)?;
+        let from =
+            opener.extents.filter(|_| self == Self::Swing && opener.role == Platform::Menu)?;
         let first = opener.children.first()?;
         let width = nodes.get(first)?.extents?.width;
-        let in_window = nodes.values().find(|node| node.role == Platform::PopupMenu && node.children.contains(first));
-        let mut own_window = own_windows(toplevels).filter(|window| window.is_popup).map(|window| window.area);
+        let in_window = nodes
+            .values()
+            .find(|node| node.role == Platform::PopupMenu && node.children.contains(first));
+        let mut own_window =
+            own_windows(toplevels).filter(|window| window.is_popup).map(|window| window.area);
         let popup = in_window.and_then(|popup| popup.extents).or_else(|| {
-            own_window.find(|area| (width..width + WIDEST_BORDERS).contains(&area.width) && !area.contains(from.middle()))
+            own_window.find(|area| {
+                (width..width + WIDEST_BORDERS).contains(&area.width)
+                    && !area.contains(from.middle())
+            })
         })?;
         Some((popup.x - from.x, popup.y - from.y))
     }
@@ -148,18 +163,33 @@ impl Toolkit {
     /// Where a widget is, unless these are the extents that stand for nowhere.
     pub fn place(self, extents: Rect) -> Option<Rect> {
         let is_far = |coordinate: i32| coordinate.unsigned_abs() > 100_000_000;
-        (extents.width >= 0 && extents.height >= 0 && !is_far(extents.x) && !is_far(extents.y)).then_some(extents)
+        (extents.width >= 0 && extents.height >= 0 && !is_far(extents.x) && !is_far(extents.y))
+            .then_some(extents)
     }
 
     pub fn role(self, node: &Node, nodes: &Nodes) -> Role {
         let mut children = node.children.iter().filter_map(|child| nodes.get(child));
         match (self, roles::role(node)) {
             // A menu stands for the entry that opens it, and has that entry's name.
-            (Self::Gtk3 | Self::Swing, Role::Menu) if node.is(State::Selectable) && node.role == Platform::Menu => Role::MenuItem,
+            (Self::Gtk3 | Self::Swing, Role::Menu)
+                if node.is(State::Selectable) && node.role == Platform::Menu =>
+            {
+                Role::MenuItem
+            }
             // A menu button wraps the button that is pressed.
-            (Self::Gtk4, Role::Button) if children.any(|child| roles::role(child) == Role::Button) => Role::Generic,
+            (Self::Gtk4, Role::Button)
+                if children.any(|child| roles::role(child) == Role::Button) =>
+            {
+                Role::Generic
+            }
             // A widget that draws its own text gives that text as its name.
-            (Self::Qt, Role::Generic) if node.role == Platform::Frame && node.children.is_empty() && !node.description.is_empty() => Role::Status,
+            (Self::Qt, Role::Generic)
+                if node.role == Platform::Frame
+                    && node.children.is_empty()
+                    && !node.description.is_empty() =>
+            {
+                Role::Status
+            }
             (_, role) => role,
         }
     }
@@ -167,7 +197,8 @@ impl Toolkit {
     /// A name as a person reads it.
     pub fn name(self, name: &str, role: Role) -> String {
         static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-            let tags = "html|head|body|p|div|span|font|a|b|i|u|br|big|small|sub|sup|em|strong|qt|nobr";
+            let tags =
+                "html|head|body|p|div|span|font|a|b|i|u|br|big|small|sub|sup|em|strong|qt|nobr";
             Regex::new(&format!(r"(?i)</?({tags})(\s[^<>]*)?/?>")).expect("a valid pattern")
         });
         static CLASS: LazyLock<Regex> =

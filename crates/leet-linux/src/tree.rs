@@ -120,9 +120,18 @@ pub struct Builder<'b> {
 }
 
 impl<'b> Builder<'b> {
-    pub fn new(nodes: &'b Nodes, toolkit: Toolkit, toplevels: &'b [Toplevel], handles: &'b mut Handles, tree: &'b mut Tree) -> Self {
+    pub fn new(
+        nodes: &'b Nodes,
+        toolkit: Toolkit,
+        toplevels: &'b [Toplevel],
+        handles: &'b mut Handles,
+        tree: &'b mut Tree,
+    ) -> Self {
         let pairs = nodes.iter().flat_map(|(object, node)| {
-            [node.labelled_by.as_ref().map(|label| (object, label)), node.label_for.as_ref().map(|field| (field, object))]
+            [
+                node.labelled_by.as_ref().map(|label| (object, label)),
+                node.label_for.as_ref().map(|field| (field, object)),
+            ]
         });
         let openers = nodes.values().filter(|node| opens(toolkit.role(node, nodes)));
         let opened = openers.flat_map(|opener| &opener.children).collect();
@@ -131,26 +140,40 @@ impl<'b> Builder<'b> {
 
     pub fn application(&mut self, root: &Object) {
         let children = self.nodes.get(root).into_iter().flat_map(|root| self.children(root));
-        let shown = children.filter(|(_, node)| self.toolkit.is_showing(node) && node.role != Platform::ToolTip);
-        let is_popup = |node: &Node| matches!(node.role, Platform::Menu | Platform::PopupMenu | Platform::List) || node.role == Platform::Window && node.name.is_empty();
+        let shown = children
+            .filter(|(_, node)| self.toolkit.is_showing(node) && node.role != Platform::ToolTip);
+        let is_popup = |node: &Node| {
+            matches!(node.role, Platform::Menu | Platform::PopupMenu | Platform::List)
+                || node.role == Platform::Window && node.name.is_empty()
+        };
         let (popups, windows): (Vec<_>, Vec<_>) = shown.partition(|(_, node)| is_popup(node));
         let modal = windows.iter().rposition(|(_, node)| node.is(State::Modal));
         let (mut taken, mut front) = (FxHashSet::default(), None);
         for (index, (object, node)) in windows.into_iter().enumerate() {
             let Some(window) = self.x_window(node, &taken) else { continue };
             taken.insert(window.id);
-            let context = self.window_context(node, window, modal.is_some_and(|modal| index < modal));
+            let context =
+                self.window_context(node, window, modal.is_some_and(|modal| index < modal));
             let Some(handle) = self.widget(object, 0, &context) else { continue };
             self.tree.windows.push(handle);
-            self.tree.widgets.entry(handle).and_modify(|widget| names::title(widget, &window.title));
+            self.tree
+                .widgets
+                .entry(handle)
+                .and_modify(|widget| names::title(widget, &window.title));
             let height = own_windows(self.toplevels).position(|each| each.id == window.id);
-            front = front.into_iter().chain([(height, handle, context)]).min_by_key(|(height, ..)| *height);
+            front = front
+                .into_iter()
+                .chain([(height, handle, context)])
+                .min_by_key(|(height, ..)| *height);
         }
         let Some((_, window, mut context)) = front else { return };
-        (context.parent, context.spot.floats, context.spot.view) = (Some(window), true, Rect::ENDLESS);
+        (context.parent, context.spot.floats, context.spot.view) =
+            (Some(window), true, Rect::ENDLESS);
         for (object, node) in popups {
             // GTK lists a menu once more, in a window of its own.
-            if self.children(node).any(|(child, node)| !self.tree.owners.contains_key(child) && node.role != Platform::Label) {
+            if self.children(node).any(|(child, node)| {
+                !self.tree.owners.contains_key(child) && node.role != Platform::Label
+            }) {
                 let popup = self.widget(object, 0, &context);
                 self.tree.widgets.entry(window).and_modify(|window| window.children.extend(popup));
             }
@@ -166,10 +189,15 @@ impl<'b> Builder<'b> {
     fn x_window(&self, frame: &'b Node, taken: &FxHashSet<u32>) -> Option<&'b OwnWindow> {
         let mut nodes = [frame].into_iter().chain(self.children(frame).map(|(_, child)| child));
         let extents = nodes.find_map(|node| self.toolkit.place(node.extents?)).unwrap_or_default();
-        let free = own_windows(self.toplevels).filter(|window| !window.is_popup && !taken.contains(&window.id));
+        let free = own_windows(self.toplevels)
+            .filter(|window| !window.is_popup && !taken.contains(&window.id));
         free.min_by_key(|window| {
             let [theirs, ours] = [window.area, extents].map(<[i32; 4]>::from);
-            let sides = theirs.into_iter().zip(ours).skip(if self.toolkit.measures_in_window() { 2 } else { 0 });
+            let sides = theirs.into_iter().zip(ours).skip(if self.toolkit.measures_in_window() {
+                2
+            } else {
+                0
+            });
             (window.title != frame.name, sides.map(|(one, other)| one.abs_diff(other)).sum::<u32>())
         })
     }
@@ -178,13 +206,21 @@ impl<'b> Builder<'b> {
         let area = window.area;
         // A window that draws its own border lies in the middle of it.
         let inner = frame.extents.filter(|_| self.toolkit.measures_in_window());
-        let zero = inner.map(|inner| (area.x + (area.width - inner.width) / 2, area.y + (area.height - inner.height) / 2));
+        let zero = inner.map(|inner| {
+            (area.x + (area.width - inner.width) / 2, area.y + (area.height - inner.height) / 2)
+        });
         Context {
             is_rendered: true,
             is_inert,
             origin: (area.x, area.y),
             zero: zero.unwrap_or_default(),
-            spot: Spot { view: area, window: Some(window.id), padding: self.toolkit.padding(), arrow_distance: self.toolkit.arrow_distance(), ..Spot::default() },
+            spot: Spot {
+                view: area,
+                window: Some(window.id),
+                padding: self.toolkit.padding(),
+                arrow_distance: self.toolkit.arrow_distance(),
+                ..Spot::default()
+            },
             ..Context::default()
         }
     }
@@ -196,34 +232,59 @@ impl<'b> Builder<'b> {
             (Role::MenuItem | Role::ListItem, Some(Role::Combobox)) => Role::Option,
             (Role::Label | Role::Cell, Some(Role::Combobox)) if is_item => Role::Option,
             (Role::Label, Some(Role::List)) if is_item => Role::ListItem,
-            (Role::Label, Some(Role::Tree)) if !context.outer.is_some_and(Node::is_table) => Role::TreeItem,
-            (Role::TreeItem | Role::Label, _) if context.outer.is_some_and(Node::is_table) => Role::Cell,
+            (Role::Label, Some(Role::Tree)) if !context.outer.is_some_and(Node::is_table) => {
+                Role::TreeItem
+            }
+            (Role::TreeItem | Role::Label, _) if context.outer.is_some_and(Node::is_table) => {
+                Role::Cell
+            }
             (role, _) => role,
         }
     }
 
     fn is_rendered(&self, node: &Node, area: Option<Rect>, context: &Context<'_>) -> bool {
         let can_scroll = context.spot.scroller.is_some();
-        let is_parked = || area.is_none_or(|area| area.is_empty() || !can_scroll && area.intersection(context.spot.view).is_empty());
+        let is_parked = || {
+            area.is_none_or(|area| {
+                area.is_empty() || !can_scroll && area.intersection(context.spot.view).is_empty()
+            })
+        };
         let is_shown = match self.toolkit.is_showing(node) {
-            _ if context.outer.is_some_and(Node::is_table) && node.role != Platform::TableColumnHeader => true,
+            _ if context.outer.is_some_and(Node::is_table)
+                && node.role != Platform::TableColumnHeader =>
+            {
+                true
+            }
             // A notebook may have pages and show no tabs.
             true if node.role == Platform::PageTab => area.is_some(),
             true => !(self.toolkit.parks_widgets() && is_parked()),
-            false => context.is_in_viewport && !context.is_put_away && node.is(State::Visible) && self.toolkit.hides_when_scrolled(),
+            false => {
+                context.is_in_viewport
+                    && !context.is_put_away
+                    && node.is(State::Visible)
+                    && self.toolkit.hides_when_scrolled()
+            }
         };
         context.is_rendered && is_shown
     }
 
     /// Adds an object and all that it holds. `index` is its place among its parent's.
     fn widget(&mut self, object: &'b Object, index: i32, context: &Context<'b>) -> Option<Handle> {
-        let node = self.nodes.get(object).filter(|_| context.depth < DEEPEST && !self.tree.owners.contains_key(object))?;
-        if self.opened.contains(object) && !context.outer.is_some_and(|outer| opens(self.toolkit.role(outer, self.nodes))) {
+        let node = self
+            .nodes
+            .get(object)
+            .filter(|_| context.depth < DEEPEST && !self.tree.owners.contains_key(object))?;
+        if self.opened.contains(object)
+            && !context.outer.is_some_and(|outer| opens(self.toolkit.role(outer, self.nodes)))
+        {
             return None;
         }
         let role = self.role(node, context);
-        let is_fleeting = node.is(State::Transient) || self.toolkit.remakes_items() && (context.holder.is_some() || node.role == Platform::Label);
-        let place = context.parent.filter(|_| is_fleeting).map(|parent| Key::Place(parent, role, index));
+        let is_fleeting = node.is(State::Transient)
+            || self.toolkit.remakes_items()
+                && (context.holder.is_some() || node.role == Platform::Label);
+        let place =
+            context.parent.filter(|_| is_fleeting).map(|parent| Key::Place(parent, role, index));
         let handle = self.handles.of(place.unwrap_or(Key::Object(object.clone())));
         self.tree.owners.insert(object.clone(), handle);
 
@@ -234,7 +295,8 @@ impl<'b> Builder<'b> {
             context.open_over();
         }
         if let Some((extents, popup)) = popup {
-            (context.zero, context.popup) = ((popup.area.x - extents.x, popup.area.y - extents.y), Some(popup.id));
+            (context.zero, context.popup) =
+                ((popup.area.x - extents.x, popup.area.y - extents.y), Some(popup.id));
         }
         let area = match context.parent {
             None => Some(context.spot.view),
@@ -245,13 +307,18 @@ impl<'b> Builder<'b> {
         let mut widget = WidgetData {
             role,
             id: Some(node.id.clone()).filter(|id| !id.is_empty()),
-            patterns: if context.parent.is_none() { Patterns::WINDOW } else { roles::patterns(node, role) },
+            patterns: if context.parent.is_none() {
+                Patterns::WINDOW
+            } else {
+                roles::patterns(node, role)
+            },
             attributes: [(attribute::TAG.to_owned(), node.role.name().to_owned())].into(),
             ..context.blank(handle, is_rendered, area.or(node.extents.filter(|_| !is_rendered)))
         };
         widget.bounds = if context.parent.is_none() { area } else { widget.bounds };
         widget.states.remove(States::ENABLED);
-        widget.states |= roles::states(node, role) | self.whereabouts(node, &widget, &spot, &context);
+        widget.states |=
+            roles::states(node, role) | self.whereabouts(node, &widget, &spot, &context);
         let inner = self.inner_context(node, &widget, &spot, context.clone());
         self.tree.spots.insert(handle, spot);
         self.fill(node, &mut widget, &inner);
@@ -264,33 +331,57 @@ impl<'b> Builder<'b> {
     /// Where extents are measured in the window, those in a pop-up are not, and only its X window says where it is.
     fn popup_of_size(&self, extents: Option<Rect>, context: &Context<'_>) -> Option<&'b OwnWindow> {
         let extents = extents.filter(|_| self.toolkit.measures_in_window())?;
-        let mut popups = own_windows(self.toplevels).filter(|window| window.is_popup && Some(window.id) != context.popup);
-        popups.find(|popup| (popup.area.width, popup.area.height) == (extents.width, extents.height))
+        let mut popups = own_windows(self.toplevels)
+            .filter(|window| window.is_popup && Some(window.id) != context.popup);
+        popups
+            .find(|popup| (popup.area.width, popup.area.height) == (extents.width, extents.height))
     }
 
-    fn whereabouts(&self, node: &Node, widget: &WidgetData, spot: &Spot, context: &Context<'_>) -> States {
+    fn whereabouts(
+        &self,
+        node: &Node,
+        widget: &WidgetData,
+        spot: &Spot,
+        context: &Context<'_>,
+    ) -> States {
         let is_outside = spot.area.is_some_and(|area| !area.is_empty()) && spot.seen().is_none();
         let is_page = context.outer.is_some_and(|outer| outer.role == Platform::LayeredPane);
         match widget.is(States::RENDERED) {
             true if is_outside && spot.scroller.is_none() => States::OFFSCREEN,
-            false if !context.is_put_away && !is_page && self.toolkit.obeys_when_hidden(node) => States::WITHDRAWN,
+            false if !context.is_put_away && !is_page && self.toolkit.obeys_when_hidden(node) => {
+                States::WITHDRAWN
+            }
             _ => States::empty(),
         }
     }
 
-    fn inner_context(&self, node: &'b Node, widget: &WidgetData, spot: &Spot, outer: Context<'b>) -> Context<'b> {
+    fn inner_context(
+        &self,
+        node: &'b Node,
+        widget: &WidgetData,
+        spot: &Spot,
+        outer: Context<'b>,
+    ) -> Context<'b> {
         let (role, is_rendered) = (widget.role, widget.is(States::RENDERED));
         let mut inner = Context {
             parent: Some(widget.handle),
             outer: Some(node),
             is_rendered,
-            is_put_away: outer.is_put_away || !is_rendered && !widget.is(States::WITHDRAWN) && self.toolkit.obeys_when_hidden(node),
+            is_put_away: outer.is_put_away
+                || !is_rendered
+                    && !widget.is(States::WITHDRAWN)
+                    && self.toolkit.obeys_when_hidden(node),
             is_in_viewport: outer.is_in_viewport || node.role == Platform::Viewport,
-            correction: self.toolkit.menu_correction(node, self.nodes, self.toplevels).unwrap_or_default(),
+            correction: self
+                .toolkit
+                .menu_correction(node, self.nodes, self.toplevels)
+                .unwrap_or_default(),
             depth: outer.depth + 1,
             ..outer
         };
-        if inner.holder != Some(Role::Combobox) && matches!(role, Role::Combobox | Role::List | Role::Tree) {
+        if inner.holder != Some(Role::Combobox)
+            && matches!(role, Role::Combobox | Role::List | Role::Tree)
+        {
             inner.holder = Some(role);
         }
         if opens(role) {
@@ -299,11 +390,15 @@ impl<'b> Builder<'b> {
         if node.is(State::Expandable) && !node.is(State::Expanded) && role == Role::Button {
             (inner.is_rendered, inner.is_put_away) = (false, true);
         }
-        let scrolls = matches!(node.role, Platform::ScrollPane | Platform::Viewport) || roles::holds_items(node.role);
+        let scrolls = matches!(node.role, Platform::ScrollPane | Platform::Viewport)
+            || roles::holds_items(node.role);
         if scrolls {
             // A viewport, or a table in one, scrolls by the bars of the pane around it.
-            let is_in_pane = outer.outer.is_some_and(|outer| matches!(outer.role, Platform::ScrollPane | Platform::Viewport));
-            inner.spot.scroller = inner.spot.scroller.filter(|_| is_in_pane).or(Some(widget.handle));
+            let is_in_pane = outer.outer.is_some_and(|outer| {
+                matches!(outer.role, Platform::ScrollPane | Platform::Viewport)
+            });
+            inner.spot.scroller =
+                inner.spot.scroller.filter(|_| is_in_pane).or(Some(widget.handle));
             let unknown = if is_in_pane { spot.view } else { Rect::default() };
             inner.spot.view = spot.area.map_or(unknown, |area| area.intersection(spot.view));
         }
@@ -328,6 +423,13 @@ impl Context<'_> {
         states.set(States::RENDERED, is_rendered);
         states.set(States::INERT, self.is_inert);
         let bounds = area.map(|area| area.moved((-self.origin.0, -self.origin.1)));
-        WidgetData { handle, parent: self.parent, name: Some(String::new()), states, bounds, ..WidgetData::default() }
+        WidgetData {
+            handle,
+            parent: self.parent,
+            name: Some(String::new()),
+            states,
+            bounds,
+            ..WidgetData::default()
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use leet_model::{Chord, DriverError, Handle, Input, Key, Modifiers, NamedKey, Patterns, Role, States, WidgetData};
+use leet_model::{
+    Chord, DriverError, Handle, Input, Key, Modifiers, NamedKey, Patterns, Role, States, WidgetData,
+};
 
 use crate::bus::Object;
 use crate::driver::LinuxDriver;
@@ -70,7 +72,9 @@ impl Edit {
         match key {
             Key::Character(character) if is_plain => Some(Self::Insert(character)),
             Key::Named(NamedKey::Space) if is_plain => Some(Self::Insert(' ')),
-            Key::Named(NamedKey::Enter) if is_plain && field.is(States::MULTILINE) => Some(Self::Insert('\n')),
+            Key::Named(NamedKey::Enter) if is_plain && field.is(States::MULTILINE) => {
+                Some(Self::Insert('\n'))
+            }
             Key::Named(NamedKey::Backspace | NamedKey::Delete) => Some(Self::Erase),
             Key::Character('a') if modifiers == Modifiers::CONTROL => Some(Self::SelectAll),
             Key::Character('v' | 'x') if modifiers == Modifiers::CONTROL => Some(Self::Other),
@@ -86,7 +90,9 @@ impl Edit {
             Self::Insert('\n') => count(after, '\n') > count(before, '\n'),
             // A field may change a letter's case, or take it in with a dead key.
             Self::Insert(character) if character.is_alphabetic() => after != before,
-            Self::Insert(character) => after.contains(character) || after.chars().count() > before.chars().count(),
+            Self::Insert(character) => {
+                after.contains(character) || after.chars().count() > before.chars().count()
+            }
             Self::Erase | Self::SelectAll | Self::Other => true,
         }
     }
@@ -100,7 +106,9 @@ fn holds_in_order(text: &str, keys: &str) -> bool {
 
 impl Line {
     fn apply(&mut self, edit: Edit) {
-        if std::mem::replace(&mut self.is_selected, edit == Edit::SelectAll) && edit != Edit::SelectAll {
+        if std::mem::replace(&mut self.is_selected, edit == Edit::SelectAll)
+            && edit != Edit::SelectAll
+        {
             self.text.clear();
         }
         match edit {
@@ -123,29 +131,52 @@ impl LinuxDriver {
         let focus = self.focus()?;
         let snapshot = self.mirror.snapshot.clone();
         let widget = focus.and_then(|focus| snapshot.get(focus));
-        if std::env::var_os("LT").is_some() { eprintln!("raw focus {widget:?}"); } //TRACE
-        let field = widget.filter(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
+        let field =
+            widget.filter(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
         if let (Some(field), Stroke::Chord(chord)) = (field, stroke)
             && Edit::of(stroke, &field) == Some(Edit::SelectAll)
-            && self.hand.keyboard.line.as_ref().map_or(field.value.as_deref(), |line| Some(&line.text)) == Some("")
+            && self
+                .hand
+                .keyboard
+                .line
+                .as_ref()
+                .map_or(field.value.as_deref(), |line| Some(&line.text))
+                == Some("")
         {
             // With nothing to select, it can only be a shortcut of the app's.
             self.tell_key(chord, None);
             return Ok(());
         }
-        if let Some(field) = field.filter(|field| Edit::of(stroke, field).is_some() && self.open_list().is_none()) {
+        if let Some(field) =
+            field.filter(|field| Edit::of(stroke, field).is_some() && self.open_list().is_none())
+        {
             self.keep_watch(None);
             return self.typed(field.data(), stroke);
         }
         let Stroke::Chord(chord) = stroke else { return Ok(()) };
         let is_character = matches!(chord.key, Key::Character(_)) && chord.modifiers.is_empty();
-        let is_arrow = matches!(chord.key, Key::Named(NamedKey::ArrowUp | NamedKey::ArrowDown | NamedKey::PageUp | NamedKey::PageDown));
-        let is_sideways = matches!(chord.key, Key::Named(NamedKey::ArrowLeft | NamedKey::ArrowRight | NamedKey::Home | NamedKey::End));
-        let opens = |list: &WidgetData| list.can(Patterns::SELECTION) && (is_character || chord.key == Key::Named(NamedKey::Space));
-        let adjusted = widget.and_then(valued).filter(|each| is_arrow || opens(each) || is_sideways && field.is_none());
+        let is_arrow = matches!(
+            chord.key,
+            Key::Named(
+                NamedKey::ArrowUp | NamedKey::ArrowDown | NamedKey::PageUp | NamedKey::PageDown
+            )
+        );
+        let is_sideways = matches!(
+            chord.key,
+            Key::Named(NamedKey::ArrowLeft | NamedKey::ArrowRight | NamedKey::Home | NamedKey::End)
+        );
+        let opens = |list: &WidgetData| {
+            list.can(Patterns::SELECTION)
+                && (is_character || chord.key == Key::Named(NamedKey::Space))
+        };
+        let adjusted = widget
+            .and_then(valued)
+            .filter(|each| is_arrow || opens(each) || is_sideways && field.is_none());
         match self.open_list().or(adjusted.map(|widget| widget.handle)) {
             Some(widget) => self.keep_watch(Some(widget)),
-            None if is_character && self.shows_secret_field() => self.tell(Input::Unsupported(MAY_BE_SECRET.to_owned())),
+            None if is_character && self.shows_secret_field() => {
+                self.tell(Input::Unsupported(MAY_BE_SECRET.to_owned()))
+            }
             None => {
                 self.keep_watch(None);
                 self.tell_key(chord, focus);
@@ -158,7 +189,10 @@ impl LinuxDriver {
     }
 
     fn shows_secret_field(&self) -> bool {
-        self.mirror.snapshot.with_role(Role::Textbox).any(|field| field.is(States::SECRET | States::RENDERED) && !field.is(States::INERT))
+        self.mirror
+            .snapshot
+            .with_role(Role::Textbox)
+            .any(|field| field.is(States::SECRET | States::RENDERED) && !field.is(States::INERT))
     }
 
     /// The widget that the next key goes to.
@@ -176,22 +210,45 @@ impl LinuxDriver {
             Focus::Widget(widget) => Some(*widget),
             Focus::Object(object) => driver.mirror.tree.owners.get(object).copied(),
         };
-        let is_shown = |driver: &Self, widget: &Handle| driver.mirror.tree.widgets.get(widget).is_some_and(|widget| widget.is(States::RENDERED));
-        if self.hand.keyboard.focus.is_some() && !known(self).is_some_and(|widget| is_shown(self, &widget)) {
+        let is_shown = |driver: &Self, widget: &Handle| {
+            driver.mirror.tree.widgets.get(widget).is_some_and(|widget| widget.is(States::RENDERED))
+        };
+        if self.hand.keyboard.focus.is_some()
+            && !known(self).is_some_and(|widget| is_shown(self, &widget))
+        {
             self.see_reaction()?;
         }
         let active = self.screen.active_window();
-        let focused = self.mirror.snapshot.widgets().filter(|widget| widget.is(States::FOCUSED | States::RENDERED));
-        let in_front = focused.filter(|widget| self.mirror.tree.spots[&widget.handle].window == active).last();
-        Ok(known(self).filter(|widget| is_shown(self, widget)).or(in_front.map(|widget| widget.handle)))
+        let focused = self
+            .mirror
+            .snapshot
+            .widgets()
+            .filter(|widget| widget.is(States::FOCUSED | States::RENDERED));
+        let in_front =
+            focused.filter(|widget| self.mirror.tree.spots[&widget.handle].window == active).last();
+        Ok(known(self)
+            .filter(|widget| is_shown(self, widget))
+            .or(in_front.map(|widget| widget.handle)))
     }
 
     /// Takes this key, and all that have come after it and edit too.
     fn typed(&mut self, field: &WidgetData, first: Stroke) -> Result<(), DriverError> {
         let (widget, is_secret) = (field.handle, field.is(States::SECRET));
-        let fresh = || Line { field: widget, is_secret, text: field.value.clone().unwrap_or_default(), is_selected: false };
-        let mut line = self.hand.keyboard.line.take().filter(|line| line.field == widget).unwrap_or_else(fresh);
-        let (start, mut before_last, mut last, mut keys) = (line.text.clone(), line.text.clone(), first, String::new());
+        let fresh = || Line {
+            field: widget,
+            is_secret,
+            text: field.value.clone().unwrap_or_default(),
+            is_selected: false,
+        };
+        let mut line = self
+            .hand
+            .keyboard
+            .line
+            .take()
+            .filter(|line| line.field == widget)
+            .unwrap_or_else(fresh);
+        let (start, mut before_last, mut last, mut keys) =
+            (line.text.clone(), line.text.clone(), first, String::new());
         while let Some(edit) = Edit::of(last, field) {
             before_last.clone_from(&line.text);
             line.apply(edit);
@@ -203,8 +260,16 @@ impl LinuxDriver {
             if !self.hand.has_input() && !is_secret {
                 self.wait(Until::Idle, Instant::now() + LONGEST_REACTION)?;
             }
-            match self.hand.queue.iter().position(|raw| !matches!(raw, Raw::Focus(_))).map(|at| (at, &self.hand.queue[at])) {
-                Some((at, &Raw::Key(next))) if Edit::of(next, field).is_some() && edit != Edit::Insert('\n') => {
+            match self
+                .hand
+                .queue
+                .iter()
+                .position(|raw| !matches!(raw, Raw::Focus(_)))
+                .map(|at| (at, &self.hand.queue[at]))
+            {
+                Some((at, &Raw::Key(next)))
+                    if Edit::of(next, field).is_some() && edit != Edit::Insert('\n') =>
+                {
                     last = next;
                     self.hand.queue.remove(at);
                 }
@@ -213,18 +278,28 @@ impl LinuxDriver {
         }
         let text = if is_secret { None } else { self.text_after_keys(widget)? };
         let is_overtaken = self.hand.has_input();
-        let is_typing = |text: &String| Edit::of(last, field).is_some_and(|edit| edit.explains(&before_last, text));
+        let is_typing = |text: &String| {
+            Edit::of(last, field).is_some_and(|edit| edit.explains(&before_last, text))
+        };
         match (text, last) {
             _ if is_secret => {}
-            (Some(text), _) if is_typing(&text) && (!is_overtaken || holds_in_order(&text, &keys)) => line.text = text,
-            (Some(_), Stroke::Chord(chord)) if !is_overtaken || chord.key == Key::Named(NamedKey::Enter) => {
+            (Some(text), _)
+                if is_typing(&text) && (!is_overtaken || holds_in_order(&text, &keys)) =>
+            {
+                line.text = text
+            }
+            (Some(_), Stroke::Chord(chord))
+                if !is_overtaken || chord.key == Key::Named(NamedKey::Enter) =>
+            {
                 self.tell_edit(widget, &start, before_last);
                 self.tell_key(chord, Some(widget));
                 self.hand.keyboard.moved(None);
                 return Ok(());
             }
             // The next input has already done away with the text, so the keys are all there is to go by.
-            _ if self.shows_secret_field() && self.hand.keyboard.focus != Some(Focus::Widget(widget)) => {
+            _ if self.shows_secret_field()
+                && self.hand.keyboard.focus != Some(Focus::Widget(widget)) =>
+            {
                 self.tell(Input::Unsupported(MAY_BE_SECRET.to_owned()));
                 return Ok(());
             }
@@ -244,7 +319,10 @@ impl LinuxDriver {
 
     /// Reads past the mirror, which must stay as it was before the next input.
     fn text_after_keys(&mut self, field: Handle) -> Result<Option<String>, DriverError> {
-        let Some(object) = self.mirror.tree.spots.get(&field).and_then(|spot| spot.object.clone()) else { return Ok(None) };
+        let Some(object) = self.mirror.tree.spots.get(&field).and_then(|spot| spot.object.clone())
+        else {
+            return Ok(None);
+        };
         if self.hand.has_input() {
             self.wait(Until::Idle, Instant::now() + LONGEST_REACTION)?;
         }

@@ -155,7 +155,9 @@ impl<'a> Finder<'a> {
             return self.showing(name, scope, false);
         }
         let mut matches = match (name, scope) {
-            (TextPattern::Whole(text), None) if !role.is_item() && !target.is_hidden => self.labelled(role, text),
+            (TextPattern::Whole(text), None) if !role.is_item() && !target.is_hidden => {
+                self.labelled(role, text)
+            }
             _ => {
                 let mut matches = self.with_role(role, scope);
                 matches.retain(|widget| match role.is_item() {

@@ -101,7 +101,9 @@ impl<'a> Known<'a> {
     fn is_container(&self, candidate: &Fingerprint) -> bool {
         let starts = [candidate.path.clone(), format!("#{}", candidate.id)];
         let held_it = starts.iter().any(|start| self.widget.path.starts_with(&format!("{start}/")));
-        held_it && candidate.role == Role::Generic && plain(&candidate.name) != plain(&self.widget.name)
+        held_it
+            && candidate.role == Role::Generic
+            && plain(&candidate.name) != plain(&self.widget.name)
     }
 
     /// Whether nothing but its place tells the candidate from a look-alike.

@@ -81,9 +81,20 @@ pub enum Command {
     Invoke(Handle),
     /// Opens a branch that is closed, or closes one that is open.
     Unfold(Handle),
-    Set { widget: Handle, number: f64 },
-    Move { window: Handle, x: i32, y: i32 },
-    Resize { window: Handle, width: i32, height: i32 },
+    Set {
+        widget: Handle,
+        number: f64,
+    },
+    Move {
+        window: Handle,
+        x: i32,
+        y: i32,
+    },
+    Resize {
+        window: Handle,
+        width: i32,
+        height: i32,
+    },
     Close(Handle),
     /// Replaces the field's content.
     Type {
@@ -112,7 +123,13 @@ impl Command {
             | Self::Invoke(widget)
             | Self::Type { widget, .. }
             | Self::Choose { widget, .. } => Some(*widget),
-            Self::Switch(_) | Self::Raise | Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+            Self::Switch(_)
+            | Self::Raise
+            | Self::Open(_)
+            | Self::Back
+            | Self::Forward
+            | Self::Reload
+            | Self::Press(_) => None,
         }
     }
 }
@@ -127,7 +144,10 @@ pub enum Obstacle {
     OutOfView,
     /// The field cannot hold the text, as a date field cannot hold a word.
     UnfitText,
-    OutOfRange { least: f64, most: f64 },
+    OutOfRange {
+        least: f64,
+        most: f64,
+    },
     NoHistory,
     /// The app has no window that takes keys.
     NoWindow,
@@ -193,7 +213,9 @@ pub enum DriverError {
     UnexpectedDialog(String),
     #[error("{0} was stopped before it left")]
     WriteStopped(String),
-    #[error("this system cannot start a desktop app without a network, so its writes cannot be stopped")]
+    #[error(
+        "this system cannot start a desktop app without a network, so its writes cannot be stopped"
+    )]
     Unguarded,
     #[error("cannot reach {address}: {cause}")]
     Unreachable { address: String, cause: String },

@@ -27,9 +27,16 @@ pub enum Input {
     /// A press on the arrow that opens or closes this branch.
     Unfold(Handle),
     /// A person gave a slider or spin button this value.
-    Set { widget: Handle, number: f64 },
+    Set {
+        widget: Handle,
+        number: f64,
+    },
     /// A person moved or resized a window on the screen.
-    Place { window: Handle, from: Rect, to: Rect },
+    Place {
+        window: Handle,
+        from: Rect,
+        to: Rect,
+    },
     /// A person closed a window by its frame.
     Close(Handle),
     /// The input that follows goes to another of the session's apps.

@@ -13,7 +13,8 @@ pub struct Rect {
 
 impl Rect {
     /// Larger than any screen.
-    pub const ENDLESS: Self = Self { x: -(1 << 28), y: -(1 << 28), width: 1 << 29, height: 1 << 29 };
+    pub const ENDLESS: Self =
+        Self { x: -(1 << 28), y: -(1 << 28), width: 1 << 29, height: 1 << 29 };
 
     pub fn is_empty(self) -> bool {
         self.width <= 0 || self.height <= 0
@@ -45,15 +46,30 @@ impl Rect {
     }
 
     pub fn intersection(self, other: Self) -> Self {
-        Self::between(self.x.max(other.x), self.y.max(other.y), self.right().min(other.right()), self.bottom().min(other.bottom()))
+        Self::between(
+            self.x.max(other.x),
+            self.y.max(other.y),
+            self.right().min(other.right()),
+            self.bottom().min(other.bottom()),
+        )
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self::between(self.x.min(other.x), self.y.min(other.y), self.right().max(other.right()), self.bottom().max(other.bottom()))
+        Self::between(
+            self.x.min(other.x),
+            self.y.min(other.y),
+            self.right().max(other.right()),
+            self.bottom().max(other.bottom()),
+        )
     }
 
     fn between(x: i32, y: i32, right: i32, bottom: i32) -> Self {
-        Self { x, y, width: right.saturating_sub(x).max(0), height: bottom.saturating_sub(y).max(0) }
+        Self {
+            x,
+            y,
+            width: right.saturating_sub(x).max(0),
+            height: bottom.saturating_sub(y).max(0),
+        }
     }
 }
 
@@ -68,4 +84,3 @@ impl From<Rect> for [i32; 4] {
         [rect.x, rect.y, rect.width, rect.height]
     }
 }
-

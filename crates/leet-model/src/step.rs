@@ -147,7 +147,12 @@ impl Action {
             | Self::Move(target, _)
             | Self::Resize(target, _)
             | Self::Close(target) => Some(target),
-            Self::Switch(_) | Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+            Self::Switch(_)
+            | Self::Open(_)
+            | Self::Back
+            | Self::Forward
+            | Self::Reload
+            | Self::Press(_) => None,
         }
     }
 
@@ -168,13 +173,23 @@ impl Action {
             | Self::Move(target, _)
             | Self::Resize(target, _)
             | Self::Close(target) => Some(target),
-            Self::Switch(_) | Self::Open(_) | Self::Back | Self::Forward | Self::Reload | Self::Press(_) => None,
+            Self::Switch(_)
+            | Self::Open(_)
+            | Self::Back
+            | Self::Forward
+            | Self::Reload
+            | Self::Press(_) => None,
         }
     }
 
     pub fn values(&self) -> &[Value] {
         match self {
-            Self::Switch(value) | Self::Open(value) | Self::Type(_, value) | Self::Set(_, value) | Self::Move(_, value) | Self::Resize(_, value) => std::slice::from_ref(value),
+            Self::Switch(value)
+            | Self::Open(value)
+            | Self::Type(_, value)
+            | Self::Set(_, value)
+            | Self::Move(_, value)
+            | Self::Resize(_, value) => std::slice::from_ref(value),
             Self::Select(_, values) => values,
             _ => &[],
         }

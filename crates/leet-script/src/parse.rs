@@ -88,7 +88,9 @@ fn parse_line(number: usize, text: &str, ending: &'static str) -> Result<Line, M
 fn check_order(line: Line, seen: &mut Vec<(Item, usize)>) -> Result<Line, Mistake> {
     let Some(item) = &line.item else { return Ok(line) };
     let like = |other: &Item| match (other, item) {
-        (Item::App(one), Item::App(other)) => one.name() == other.name() || [one.kind, other.kind] == [AppKind::Web; 2],
+        (Item::App(one), Item::App(other)) => {
+            one.name() == other.name() || [one.kind, other.kind] == [AppKind::Web; 2]
+        }
         (Item::Env(one, _), Item::Env(other, _)) => one == other,
         _ => discriminant(other) == discriminant(item),
     };
@@ -101,7 +103,11 @@ fn check_order(line: Line, seen: &mut Vec<(Item, usize)>) -> Result<Line, Mistak
         }
         Some((Item::App(_), first)) => {
             let help = r#"a script has one web app at most, and each app needs a name of its own: add as "NAME""#;
-            return Err(Mistake::new(line.span, format!("this app was already set on line {first}"), help));
+            return Err(Mistake::new(
+                line.span,
+                format!("this app was already set on line {first}"),
+                help,
+            ));
         }
         Some((_, first)) => {
             let message = format!("this was already set on line {first}");
@@ -199,7 +205,11 @@ impl<'a> Parser<'a> {
             let example = r#"env "SHOP_MODE" "test""#;
             let name = self.text("the variable's name", example)?;
             if name.is_empty() || name.contains(['=', '\0']) {
-                return Err(Mistake::new(self.previous(), "this is not a variable's name", format!("for example: {example}")));
+                return Err(Mistake::new(
+                    self.previous(),
+                    "this is not a variable's name",
+                    format!("for example: {example}"),
+                ));
             }
             Item::Env(name, self.value("its value", example)?)
         } else if self.eat("locale") {
@@ -215,8 +225,13 @@ impl<'a> Parser<'a> {
         let example = r#"app web "http://127.0.0.1:8000", or app desktop "galculator""#;
         let kind = self.take_word(|word| word.parse().ok());
         let kind = kind.ok_or_else(|| self.expected("`web` or `desktop`", example))?;
-        let start = self.text(if kind == AppKind::Web { "the app's address" } else { "the app's command" }, example)?;
-        let name = self.eat("as").then(|| self.text("a name", r#"app desktop "galculator" as "calculator""#));
+        let start = self.text(
+            if kind == AppKind::Web { "the app's address" } else { "the app's command" },
+            example,
+        )?;
+        let name = self
+            .eat("as")
+            .then(|| self.text("a name", r#"app desktop "galculator" as "calculator""#));
         Ok(App { kind, start, given_name: name.transpose()? })
     }
 
@@ -251,14 +266,25 @@ impl<'a> Parser<'a> {
         let verb = self.take_word(|word| ACTIONS.iter().copied().find(|verb| *verb == word));
         Ok(match verb {
             Some("open") => Action::Open(self.value("an address", r#"open "/login""#)?),
-            Some("switch") => Action::Switch(self.value("an app's name", r#"switch "calculator""#)?),
+            Some("switch") => {
+                Action::Switch(self.value("an app's name", r#"switch "calculator""#)?)
+            }
             Some("right-click") => Action::RightClick(self.target()?),
             Some("expand") => Action::Expand(self.target()?),
             Some("collapse") => Action::Collapse(self.target()?),
             Some("close") => Action::Close(self.target()?),
-            Some("set") => Action::Set(self.target_before_value()?, self.value("a number", r#"set slider "Volume" "40""#)?),
-            Some("move") => Action::Move(self.target_before_value()?, self.value("a place", r#"move window "Notes" "100,50""#)?),
-            Some("resize") => Action::Resize(self.target_before_value()?, self.value("a size", r#"resize window "Notes" "640x480""#)?),
+            Some("set") => Action::Set(
+                self.target_before_value()?,
+                self.value("a number", r#"set slider "Volume" "40""#)?,
+            ),
+            Some("move") => Action::Move(
+                self.target_before_value()?,
+                self.value("a place", r#"move window "Notes" "100,50""#)?,
+            ),
+            Some("resize") => Action::Resize(
+                self.target_before_value()?,
+                self.value("a size", r#"resize window "Notes" "640x480""#)?,
+            ),
             Some("back") => Action::Back,
             Some("forward") => Action::Forward,
             Some("reload") => Action::Reload,

@@ -72,7 +72,8 @@ impl App {
             return name.clone();
         }
         let mut words = self.start.split_whitespace().filter(|word| !word.contains('='));
-        let is_program = |word: &&str| [".py", ".jar", ".java"].iter().any(|end| word.ends_with(end));
+        let is_program =
+            |word: &&str| [".py", ".jar", ".java"].iter().any(|end| word.ends_with(end));
         let program = words.clone().find(is_program).or(words.next()).map(Path::new);
         let stem = program.and_then(Path::file_stem).filter(|_| self.kind == AppKind::Desktop);
         stem.map_or(self.kind.to_string(), |stem| stem.to_string_lossy().into_owned())
@@ -136,7 +137,7 @@ impl Script {
                 Item::Locale(locale) => environment.locale.clone_from(locale),
                 Item::TimeZone(zone) => environment.time_zone.clone_from(zone),
                 Item::Screen(screen) => environment.screen = *screen,
- Item::App(_) | Item::Env(..) | Item::Home(_) | Item::Step(_) => {}
+                Item::App(_) | Item::Env(..) | Item::Home(_) | Item::Step(_) => {}
             }
         }
         environment

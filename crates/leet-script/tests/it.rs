@@ -145,13 +145,24 @@ fn step() -> impl Strategy<Value = Step> {
     ];
     let pointed = (
         select(
-            &[Action::Click, Action::DoubleClick, Action::Hover, Action::Check, Action::Uncheck, Action::RightClick, Action::Expand, Action::Collapse, Action::Close][..],
+            &[
+                Action::Click,
+                Action::DoubleClick,
+                Action::Hover,
+                Action::Check,
+                Action::Uncheck,
+                Action::RightClick,
+                Action::Expand,
+                Action::Collapse,
+                Action::Close,
+            ][..],
         ),
         target(),
     );
     let targeted = prop_oneof![
         pointed.prop_map(|(action, target)| action(target)),
-        (select(&[Action::Type, Action::Set, Action::Move, Action::Resize][..]), target(), value()).prop_map(|(action, target, value)| action(target, value)),
+        (select(&[Action::Type, Action::Set, Action::Move, Action::Resize][..]), target(), value())
+            .prop_map(|(action, target, value)| action(target, value)),
         (target(), proptest::collection::vec(value(), 1..4))
             .prop_map(|(target, values)| Action::Select(target, values)),
     ];

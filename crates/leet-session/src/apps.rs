@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use leet_model::{
-    AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Input, Observation, Obstacle, Patience, Settled, Snapshot, Write,
+    AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Input, Observation,
+    Obstacle, Patience, Settled, Snapshot, Write,
 };
 
 #[derive(Default)]
@@ -26,7 +27,12 @@ struct Member {
 
 impl Apps {
     pub fn add(&mut self, driver: Box<dyn Driver>, start: Command) {
-        self.members.push(Member { driver, start: Some(start), tree: Snapshot::default(), is_closed: false });
+        self.members.push(Member {
+            driver,
+            start: Some(start),
+            tree: Snapshot::default(),
+            is_closed: false,
+        });
     }
 
     fn front(&mut self) -> &mut dyn Driver {
@@ -38,8 +44,14 @@ impl Apps {
             return;
         }
         let closed = self.members[self.front].tree.windows().map(|window| window.handle).collect();
-        let changed = self.members[app].tree.widgets().map(|widget| widget.data().clone()).collect();
-        self.stream.push(Observation::Delta(Delta { at: Delta::now(), closed, changed, ..Delta::default() }));
+        let changed =
+            self.members[app].tree.widgets().map(|widget| widget.data().clone()).collect();
+        self.stream.push(Observation::Delta(Delta {
+            at: Delta::now(),
+            closed,
+            changed,
+            ..Delta::default()
+        }));
         self.front = app;
     }
 
@@ -66,7 +78,12 @@ impl Apps {
     }
 
     /// A recording goes on until its last app is closed.
-    fn unless_last<T>(&mut self, app: usize, result: Result<T, DriverError>, otherwise: T) -> Result<T, DriverError> {
+    fn unless_last<T>(
+        &mut self,
+        app: usize,
+        result: Result<T, DriverError>,
+        otherwise: T,
+    ) -> Result<T, DriverError> {
         if !self.is_recording || !matches!(result, Err(DriverError::Closed)) {
             return result;
         }
@@ -115,8 +132,12 @@ impl Driver for Apps {
 
     /// A recording has its web app first, and its desktop apps last.
     fn environment(&mut self) -> Result<Environment, DriverError> {
-        let all: Result<Vec<_>, _> = self.members.iter_mut().map(|member| member.driver.environment()).collect();
-        Ok(all?.into_iter().reduce(|first, last| Environment { screen: last.screen, ..first }).unwrap_or_default())
+        let all: Result<Vec<_>, _> =
+            self.members.iter_mut().map(|member| member.driver.environment()).collect();
+        Ok(all?
+            .into_iter()
+            .reduce(|first, last| Environment { screen: last.screen, ..first })
+            .unwrap_or_default())
     }
 
     fn limit_writes(&mut self, allowed: Option<Vec<Write>>) -> Result<(), DriverError> {

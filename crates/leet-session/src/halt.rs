@@ -55,9 +55,10 @@ impl Halt {
                 (Blame::Surroundings, Some("start the app, or check its address"))
             }
             DriverError::Failed { help, .. } => (Blame::Surroundings, help.as_deref()),
-            DriverError::Closed | DriverError::Interrupted | DriverError::WriteStopped(_) | DriverError::Unguarded => {
-                (Blame::Surroundings, None)
-            }
+            DriverError::Closed
+            | DriverError::Interrupted
+            | DriverError::WriteStopped(_)
+            | DriverError::Unguarded => (Blame::Surroundings, None),
         };
         Some(Problem { help: help.map(str::to_owned), ..Problem::new(blame, error.to_string()) })
     }

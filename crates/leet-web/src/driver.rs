@@ -200,7 +200,8 @@ impl WebDriver {
     }
 
     fn emulate(&mut self, environment: Environment) -> Result<(), DriverError> {
-        let Environment { viewport: Viewport { width, height }, locale, time_zone, .. } = environment;
+        let Environment { viewport: Viewport { width, height }, locale, time_zone, .. } =
+            environment;
         let metrics =
             json!({ "width": width, "height": height, "deviceScaleFactor": 0, "mobile": false });
         self.resize(Viewport { width, height })?;

@@ -70,16 +70,25 @@ impl WebDriver {
                 Ok(None)
             }
             Command::Click { widget, count } => self.point_at(*widget, *count, Modifiers::empty()),
-            Command::RightClick(widget) => self.point_with(Button::Right, *widget, 1, Modifiers::empty()),
+            Command::RightClick(widget) => {
+                self.point_with(Button::Right, *widget, 1, Modifiers::empty())
+            }
             Command::Unfold(widget) => self.point_at(*widget, 1, Modifiers::empty()),
             Command::Hover(widget) => self.point_at(*widget, 0, Modifiers::empty()),
-            Command::Set { widget, number } => Ok(match self.ask_about("setNumber", *widget, (*number).into())? {
-                None => Some(Obstacle::Gone),
-                Some(Setting::Done) => None,
-                Some(Setting::NoRange) => Some(Obstacle::Impossible),
-                Some(Setting::Beyond(least, most)) => Some(Obstacle::OutOfRange { least, most }),
-            }),
-            Command::Switch(_) | Command::Move { .. } | Command::Resize { .. } | Command::Close(_) => Ok(Some(Obstacle::Impossible)),
+            Command::Set { widget, number } => {
+                Ok(match self.ask_about("setNumber", *widget, (*number).into())? {
+                    None => Some(Obstacle::Gone),
+                    Some(Setting::Done) => None,
+                    Some(Setting::NoRange) => Some(Obstacle::Impossible),
+                    Some(Setting::Beyond(least, most)) => {
+                        Some(Obstacle::OutOfRange { least, most })
+                    }
+                })
+            }
+            Command::Switch(_)
+            | Command::Move { .. }
+            | Command::Resize { .. }
+            | Command::Close(_) => Ok(Some(Obstacle::Impossible)),
             Command::Invoke(widget) => {
                 let invoked = self.ask_about::<bool>("invoke", *widget, Value::Null)?;
                 Ok((invoked != Some(true)).then_some(Obstacle::Gone))
@@ -147,7 +156,13 @@ impl WebDriver {
     }
 
     /// Moves the pointer onto a widget, and clicks so many times.
-    fn point_with(&mut self, button: Button, widget: Handle, clicks: u8, held: Modifiers) -> Outcome {
+    fn point_with(
+        &mut self,
+        button: Button,
+        widget: Handle,
+        clicks: u8,
+        held: Modifiers,
+    ) -> Outcome {
         let at = match self.ask_about("aim", widget, (clicks > 0).into())? {
             Some(Aim::At(at)) => at,
             None | Some(Aim::Gone) => return Ok(Some(Obstacle::Gone)),

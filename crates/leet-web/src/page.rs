@@ -50,14 +50,14 @@ impl Scripts {
         let needs: BTreeMap<_, _> =
             Needs::all().iter_names().map(|(name, need)| (name, needs.contains(need))).collect();
         let settings = json!({
-            "recording": recording,
-            "needs": needs,
-            "bridge": format!("leet-{:x}", fastrand::u64(..)),
-            "states": states,
-            "patterns": patterns,
-            "controls": controls,
- "secretName": leet_model::SECRET_NAME,
-        });
+                   "recording": recording,
+                   "needs": needs,
+                   "bridge": format!("leet-{:x}", fastrand::u64(..)),
+                   "states": states,
+                   "patterns": patterns,
+                   "controls": controls,
+        "secretName": leet_model::SECRET_NAME,
+               });
         Self { isolated_world: link(&MODULES, &settings), main_world: link(&TIMERS, &settings) }
     }
 }

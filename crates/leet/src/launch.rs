@@ -16,7 +16,9 @@ pub enum Purpose {
     Record,
     /// A replay that a hand then takes over.
     Resume,
-    Replay { headed: bool },
+    Replay {
+        headed: bool,
+    },
 }
 
 pub struct Launch<'a> {
@@ -31,14 +33,23 @@ pub struct Launch<'a> {
 
 impl<'a> Launch<'a> {
     pub fn new(purpose: Purpose, timing: &'a Timing, interrupt: &'a Interrupt) -> Self {
-        Self { purpose, needs: Needs::empty(), writes: Writes::Allowed, heals: true, reset: None, timing, interrupt }
+        Self {
+            purpose,
+            needs: Needs::empty(),
+            writes: Writes::Allowed,
+            heals: true,
+            reset: None,
+            timing,
+            interrupt,
+        }
     }
 
     /// Puts the apps' data back while their drivers start. An app itself starts with its first step.
     pub fn start(&self, plan: &Plan) -> Result<Apps, Halt> {
         let interrupt = self.interrupt;
         std::thread::scope(|scope| {
-            let resetting = self.reset.map(|command| scope.spawn(move || reset::run(command, interrupt)));
+            let resetting =
+                self.reset.map(|command| scope.spawn(move || reset::run(command, interrupt)));
             let apps = self.drivers(plan);
             resetting.map_or(Ok(()), |thread| {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -53,9 +64,15 @@ impl<'a> Launch<'a> {
         let mut apps = Apps::default();
         for (app, id) in plan.apps().zip((0..).map(AppId)) {
             match (app.kind, &plan.base, &desktop) {
-                (AppKind::Web, Some(base), _) => apps.add(Box::new(self.browser(plan, id)?), Command::Open(base.as_str().to_owned())),
+                (AppKind::Web, Some(base), _) => apps.add(
+                    Box::new(self.browser(plan, id)?),
+                    Command::Open(base.as_str().to_owned()),
+                ),
                 (AppKind::Desktop, _, Some(desktop)) => {
-                    apps.add(Box::new(LinuxDriver::new(desktop.clone(), self.desktop_app(app, id))?), Command::Raise);
+                    apps.add(
+                        Box::new(LinuxDriver::new(desktop.clone(), self.desktop_app(app, id))?),
+                        Command::Raise,
+                    );
                 }
                 _ => {}
             }
@@ -69,7 +86,9 @@ impl<'a> Launch<'a> {
             mode: match self.purpose {
                 Purpose::Record => Mode::Record,
                 Purpose::Resume => Mode::Resume(plan.environment()),
-                Purpose::Replay { headed } => Mode::Replay { environment: plan.environment(), headed },
+                Purpose::Replay { headed } => {
+                    Mode::Replay { environment: plan.environment(), headed }
+                }
             },
             needs: self.needs,
             writes: self.writes.clone(),

@@ -116,9 +116,14 @@ impl DesktopApps {
             apps.push(app);
         }
         let home = self.home.iter().map(|home| {
-            let [from, to] = [&folder.join("."), home].map(|path| std::path::absolute(path).unwrap_or_default());
+            let [from, to] =
+                [&folder.join("."), home].map(|path| std::path::absolute(path).unwrap_or_default());
             let way = pathdiff::diff_paths(&to, from).filter(|_| home.is_relative());
-            Item::Home(way.map_or(to, |way| Path::new(".").join(way).components().collect()).to_string_lossy().into_owned())
+            Item::Home(
+                way.map_or(to, |way| Path::new(".").join(way).components().collect())
+                    .to_string_lossy()
+                    .into_owned(),
+            )
         });
         let variables = self.env.iter().map(|setting| match setting.split_once('=') {
             Some((name, value)) => Item::Env(name.to_owned(), Value::Text(value.to_owned())),

@@ -30,9 +30,8 @@ impl Runner<'_> {
             .or(temporary.as_ref().map(|folder| folder.path().to_owned()))
             .unwrap_or_default();
         self.session(plan, None, output, |oracle| {
-            let launch = || {
-                Ok(Box::new(self.launch(self.options.writes()).start(plan)?) as Box<dyn Driver>)
-            };
+            let launch =
+                || Ok(Box::new(self.launch(self.options.writes()).start(plan)?) as Box<dyn Driver>);
             let (settings, deadline) =
                 (self.options.settings(false), Instant::now() + self.options.probe_budget());
             leet_session::probe(

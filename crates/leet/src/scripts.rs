@@ -116,11 +116,17 @@ pub fn load_or_open(what: &str, base: Option<&Base>) -> Result<Plan, Vec<Problem
     }
     let page =
         Path::new(what).canonicalize().ok().and_then(|path| url::Url::from_file_path(path).ok());
-    of_settings("the command line", [Item::App(App::web(page.map_or(what.to_owned(), String::from)))])
+    of_settings(
+        "the command line",
+        [Item::App(App::web(page.map_or(what.to_owned(), String::from)))],
+    )
 }
 
 /// A plan with no steps.
-pub fn of_settings(file: &str, settings: impl IntoIterator<Item = Item>) -> Result<Plan, Vec<Problem>> {
+pub fn of_settings(
+    file: &str,
+    settings: impl IntoIterator<Item = Item>,
+) -> Result<Plan, Vec<Problem>> {
     let source: String = settings.into_iter().map(|item| print_item(&item) + "\n").collect();
     Plan::new(file, &source, None, |variable| std::env::var(variable).ok())
 }

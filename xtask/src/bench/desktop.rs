@@ -14,7 +14,7 @@ use serde::Deserialize;
 use super::Options;
 use super::leet::{Leet, step_times};
 use super::measure::{self, median};
-use crate::{command, paths};
+use crate::{command, paths, release};
 
 const STARTS: usize = 5;
 
@@ -27,10 +27,30 @@ struct Subject {
 }
 
 const SUBJECTS: [Subject; 4] = [
-    Subject { command: "gnome-calculator", targets: [r#"button "7""#, r#"button "+""#], role: "push button", names: ["7 7", "+ +"] },
-    Subject { command: "kcalc", targets: [r#"button "7""#, r#"button "AC""#], role: "push button", names: ["7", "AC"] },
-    Subject { command: "gucharmap", targets: [r#"button "Bold""#, r#"button "Italic""#], role: "toggle button", names: ["Bold", "Italic"] },
-    Subject { command: "galculator", targets: [r#"button "7""#, r#"button "AC""#], role: "toggle button", names: ["7", "AC"] },
+    Subject {
+        command: "gnome-calculator",
+        targets: [r#"button "7""#, r#"button "+""#],
+        role: "push button",
+        names: ["7 7", "+ +"],
+    },
+    Subject {
+        command: "kcalc",
+        targets: [r#"button "7""#, r#"button "AC""#],
+        role: "push button",
+        names: ["7", "AC"],
+    },
+    Subject {
+        command: "gucharmap",
+        targets: [r#"button "Bold""#, r#"button "Italic""#],
+        role: "toggle button",
+        names: ["Bold", "Italic"],
+    },
+    Subject {
+        command: "galculator",
+        targets: [r#"button "7""#, r#"button "AC""#],
+        role: "toggle button",
+        names: ["7", "AC"],
+    },
 ];
 
 #[derive(Deserialize)]
@@ -46,22 +66,28 @@ fn home() -> PathBuf {
 
 fn private_desktop() -> Result<Desktop> {
     let environment = Some(Environment::default());
-    Ok(Desktop::start(DesktopOptions { is_visible: false, environment, seed: Some(home()), variables: Vec::new() })?)
+    Ok(Desktop::start(DesktopOptions {
+        is_visible: false,
+        environment,
+        seed: Some(home()),
+        variables: Vec::new(),
+    })?)
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let (leet, warm_up) = (Leet::build()?, options.warm_up as usize);
     let steps = warm_up + options.steps as usize;
-    println!("\n| App | Widgets | LEET's step | dogtail's step | pyatspi's walk | Both ÷ LEET | First snapshot | Walk ÷ that |");
+    println!(
+        "\n| App | Widgets | LEET's step | dogtail's step | pyatspi's walk | Both ÷ LEET | First snapshot | Walk ÷ that |"
+    );
     println!("|---|{}", "---:|".repeat(7));
     for subject in &SUBJECTS {
         let step = median(subject.time_leet(&leet, steps)?.split_off(warm_up));
         let Peer { mut clicks, mut walks, widgets } = subject.time_peer(steps)?;
         let (click, walk) = (median(clicks.split_off(warm_up)), median(walks.split_off(warm_up)));
-        // This process is built without optimisation.
-        let mut timing = Command::new(env!("CARGO"));
-        timing.args(["run", "--quiet", "--release", "--package", "xtask", "time-first-snapshot", subject.command]);
-        let first: f64 = command::output(timing.current_dir(paths::root()))?.trim().parse()?;
+        let first =
+            command::output(release::xtask()?.args(["time-first-snapshot", subject.command]))?;
+        let first: f64 = first.trim().parse()?;
         println!(
             "| {} | {widgets} | {step:.1} ms | {click:.0} ms | {walk:.0} ms | {:.1}× | {first:.1} ms | {:.1}× |",
             subject.command,
@@ -75,11 +101,15 @@ pub fn run(options: &Options) -> Result<()> {
 impl Subject {
     fn time_leet(&self, leet: &Leet, steps: usize) -> Result<Vec<f64>> {
         let folder = tempfile::tempdir()?;
-        let clicks = self.targets.iter().cycle().take(steps).map(|target| format!("click {target}\n"));
+        let clicks =
+            self.targets.iter().cycle().take(steps).map(|target| format!("click {target}\n"));
         let header = format!("app desktop {:?}\nhome {:?}\n", self.command, home());
         fs::write(folder.path().join("bench.leet"), header + &clicks.collect::<String>())?;
         let mut run = Command::new(&leet.executable);
-        measure::run(run.args(["run", "bench.leet", "--json", "results.json", "--out", "run"]).current_dir(&folder))?;
+        measure::run(
+            run.args(["run", "bench.leet", "--json", "results.json", "--out", "run"])
+                .current_dir(&folder),
+        )?;
         let times = step_times(folder.path())?;
         Ok(times[times.len() - steps..].iter().map(|(_, ms)| *ms).collect())
     }
@@ -87,9 +117,16 @@ impl Subject {
     fn time_peer(&self, steps: usize) -> Result<Peer> {
         let desktop = private_desktop()?;
         let mut peer = desktop.command("/usr/bin/python3");
-        peer.arg(paths::root().join("xtask/bench/dogtail_step.py")).args([self.command, self.role]).args(self.names);
-        peer.envs([("GSETTINGS_BACKEND", "keyfile"), ("GSK_RENDERER", "cairo"), ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1")]);
-        let printed = command::output(peer.arg(steps.to_string())).context("dogtail needs python3-dogtail")?;
+        peer.arg(paths::root().join("xtask/bench/dogtail_step.py"))
+            .args([self.command, self.role])
+            .args(self.names);
+        peer.envs([
+            ("GSETTINGS_BACKEND", "keyfile"),
+            ("GSK_RENDERER", "cairo"),
+            ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
+        ]);
+        let printed = command::output(peer.arg(steps.to_string()))
+            .context("dogtail needs python3-dogtail")?;
         Ok(serde_json::from_str(printed.lines().last().unwrap_or_default())?)
     }
 }

@@ -74,7 +74,8 @@ impl Leet {
         let process = measure::run(leet.current_dir(&folder).env("LEET_BROWSER", trial.browser))?;
 
         let steps = step_times(folder.path())?.into_iter();
-        let click_ms: Vec<_> = steps.filter(|(line, _)| script[line - 1] == CLICK).map(|(_, ms)| ms).collect();
+        let click_ms: Vec<_> =
+            steps.filter(|(line, _)| script[line - 1] == CLICK).map(|(_, ms)| ms).collect();
         ensure!(click_ms.len() == clicks, "leet timed {} of {clicks} clicks", click_ms.len());
         Ok(Replay { process, click_ms })
     }
@@ -83,7 +84,8 @@ impl Leet {
 /// The line and time of each step, from the `results.json` in a folder.
 pub fn step_times(folder: &Path) -> Result<Vec<(usize, f64)>> {
     let json = fs::read(folder.join("results.json")).context("leet wrote no results")?;
-    let Results { sessions: [session] } = serde_json::from_slice(&json).context("cannot read leet's results")?;
+    let Results { sessions: [session] } =
+        serde_json::from_slice(&json).context("cannot read leet's results")?;
     Ok(session.steps.into_iter().map(|step| (step.line, step.ms)).collect())
 }
 

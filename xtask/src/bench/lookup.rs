@@ -14,7 +14,7 @@ use super::measure::median;
 use super::page::Page;
 use super::server::Server;
 use super::{Options, measure};
-use crate::{command, paths};
+use crate::{command, release};
 
 const FRAME_MS: f64 = 1000.0 / 60.0;
 const LOOKUPS: usize = 21;
@@ -31,10 +31,8 @@ pub fn run(options: &Options, browser: &Path) -> Result<()> {
             let mut open = Command::new(&leet.executable);
             open.args(["run", "open.leet", "--out", "run"]).current_dir(&folder);
             measure::run(open.env("LEET_BROWSER", browser))?;
-            // This process is built without optimisation.
-            let mut timing = Command::new(env!("CARGO"));
-            timing.args(["run", "--quiet", "--release", "--package", "xtask", "time-lookup"]);
-            timing.arg(folder.path().join("run")).current_dir(paths::root());
+            let mut timing = release::xtask()?;
+            timing.arg("time-lookup").arg(folder.path().join("run"));
             print!("| {kind} {}", command::output(&mut timing)?);
         }
     }

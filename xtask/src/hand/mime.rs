@@ -39,12 +39,20 @@ impl Hand<'_> {
         match action {
             Action::Click(_) | Action::Check(_) | Action::Uncheck(_) => self.click(&target),
             // A menu takes a pointer that only lands on it for one that was there already.
-            Action::Hover(_) => self.point_at(&target).and_then(|()| self.xdotool(&["mousemove_relative", "2", "0"])),
+            Action::Hover(_) => self
+                .point_at(&target)
+                .and_then(|()| self.xdotool(&["mousemove_relative", "2", "0"])),
             Action::DoubleClick(_) => {
                 self.point_at(&target)?;
-                self.until_recorded(&["click", "--repeat", "2", "--delay", "80", "1"], "double-click", "")
+                self.until_recorded(
+                    &["click", "--repeat", "2", "--delay", "80", "1"],
+                    "double-click",
+                    "",
+                )
             }
-            Action::RightClick(_) => self.point_at(&target).and_then(|()| self.until_recorded(&["click", "3"], "right-click", "")),
+            Action::RightClick(_) => self
+                .point_at(&target)
+                .and_then(|()| self.until_recorded(&["click", "3"], "right-click", "")),
             Action::Type(field, _) => self.type_over(field, value),
             Action::Press(chord) => self.press(&key_name(*chord)),
             Action::Select(..) => {
@@ -56,11 +64,16 @@ impl Hand<'_> {
             Action::Set(field, _) => self.nudge(field, value),
             Action::Expand(branch) | Action::Collapse(branch) => {
                 let item = self.bounds_of(&target)?;
-                self.move_to(item.x - ARROW_DISTANCES[usize::from(branch.role == Role::TreeItem)], item.middle().1)?;
+                self.move_to(
+                    item.x - ARROW_DISTANCES[usize::from(branch.role == Role::TreeItem)],
+                    item.middle().1,
+                )?;
                 self.click_here()
             }
             Action::Switch(_) => self.turn_to_other_window(),
-            Action::Move(..) | Action::Resize(..) | Action::Close(_) => self.work_frame(action, self.bounds_of(&target)?, value),
+            Action::Move(..) | Action::Resize(..) | Action::Close(_) => {
+                self.work_frame(action, self.bounds_of(&target)?, value)
+            }
             _ => bail!("no hand does this on a desktop"),
         }
     }
@@ -92,33 +105,49 @@ impl Hand<'_> {
     fn nudge(&self, field: &Target, wanted: &str) -> Result<()> {
         let bounds = self.bounds_of(&field.to_string())?;
         let is_spin = field.role == Role::SpinButton;
-        let (x, y) = if is_spin { (bounds.right() - 8, bounds.y + 8) } else { (bounds.middle().0, bounds.y + bounds.height * 2 / 3) };
+        let (x, y) = if is_spin {
+            (bounds.right() - 8, bounds.y + 8)
+        } else {
+            (bounds.middle().0, bounds.y + bounds.height * 2 / 3)
+        };
         self.move_to(x, y)?;
         self.click_here()?;
-        let distance = wanted.parse::<f64>()? - self.value_of(field).context("it has no value")?.parse::<f64>()?;
+        let distance = wanted.parse::<f64>()?
+            - self.value_of(field).context("it has no value")?.parse::<f64>()?;
         let keys = if is_spin { ["Up", "Down"] } else { ["Right", "Left"] };
         let (key, presses) = (keys[usize::from(distance < 0.0)], distance.abs().to_string());
         match distance == 0.0 {
             true => Ok(()),
-            false => self.until_recorded(&["key", "--repeat", &presses, key], "set", &Quoted(wanted).to_string()),
+            false => self.until_recorded(
+                &["key", "--repeat", &presses, key],
+                "set",
+                &Quoted(wanted).to_string(),
+            ),
         }
     }
 
     /// As Alt+Tab would. The recording turns to that app with its next input.
     fn turn_to_other_window(&self) -> Result<()> {
         let active = self.desktop.xdotool(&["getactivewindow"])?;
-        let shown = self.desktop.xdotool(&["search", "--onlyvisible", "--desktop", "0", "--name", "."])?;
-        let other = shown.lines().find(|window| *window != active.trim()).context("there is no other window")?;
+        let shown =
+            self.desktop.xdotool(&["search", "--onlyvisible", "--desktop", "0", "--name", "."])?;
+        let other = shown
+            .lines()
+            .find(|window| *window != active.trim())
+            .context("there is no other window")?;
         self.xdotool(&["windowactivate", "--sync", other])
     }
 
     fn work_frame(&self, action: &Action, window: Rect, value: &str) -> Result<()> {
         let numbers: Vec<i32> = value.split([',', 'x']).flat_map(str::parse).collect();
         let (grip, by) = match (action, &numbers[..]) {
-            (Action::Move(..), [x, y]) => ((window.middle().0, window.y - TITLE_HEIGHT), (x - window.x, y - window.y)),
-            (Action::Resize(..), [width, height]) => {
-                ((window.right() - 4, window.bottom() + HANDLE_HEIGHT), (width - window.width, height - window.height))
+            (Action::Move(..), [x, y]) => {
+                ((window.middle().0, window.y - TITLE_HEIGHT), (x - window.x, y - window.y))
             }
+            (Action::Resize(..), [width, height]) => (
+                (window.right() - 4, window.bottom() + HANDLE_HEIGHT),
+                (width - window.width, height - window.height),
+            ),
             _ => {
                 self.move_to(window.right() - TITLE_HEIGHT, window.y - TITLE_HEIGHT)?;
                 return self.click_here();
@@ -136,6 +165,12 @@ impl Hand<'_> {
 
 /// As xdotool spells it.
 fn key_name(chord: Chord) -> String {
-    let spellings = [("Control", "ctrl"), ("Enter", "Return"), ("Arrow", ""), ("Backspace", "BackSpace"), ("=", "equal")];
+    let spellings = [
+        ("Control", "ctrl"),
+        ("Enter", "Return"),
+        ("Arrow", ""),
+        ("Backspace", "BackSpace"),
+        ("=", "equal"),
+    ];
     spellings.into_iter().fold(chord.to_string(), |name, (ours, theirs)| name.replace(ours, theirs))
 }

@@ -101,10 +101,18 @@ fn work<'a>(
         });
         fs::write(injected.path().join("order.json"), order.to_string())?;
         let short = session.ending_with(case.index, r#"press "F9""#);
-        let attempt = || verdict::judge(&leet.run(&short, &app, &["--timeout", "1s"])?, short.steps[case.index].line, case.change);
+        let attempt = || {
+            verdict::judge(
+                &leet.run(&short, &app, &["--timeout", "1s"])?,
+                short.steps[case.index].line,
+                case.change,
+            )
+        };
         let heading = format!("{:3} {}, {}", step.line, session.text(step), case.change);
         // On a busy machine the step may come before its change, which then shows nothing.
-        let (verdict, evidence) = attempt().or_else(|_| attempt()).with_context(|| format!("cannot judge line{heading}"))?;
+        let (verdict, evidence) = attempt()
+            .or_else(|_| attempt())
+            .with_context(|| format!("cannot judge line{heading}"))?;
         if !case.is_right(verdict) {
             println!("{heading}: {verdict}\n      {}", evidence.join("\n      "));
         }

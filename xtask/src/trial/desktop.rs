@@ -11,7 +11,8 @@ use leet_script::{AppKind, Item};
 
 use crate::{Desktop, Hand, paths};
 
-pub const SESSIONS: [&str; 7] = ["galculator", "gnome-calculator", "kcalc", "orders", "gallery", "gramps", "two-apps"];
+pub const SESSIONS: [&str; 7] =
+    ["galculator", "gnome-calculator", "kcalc", "orders", "gallery", "gramps", "two-apps"];
 const SECRET: &str = "Tr0ub4dor&3";
 
 fn examples() -> PathBuf {
@@ -41,7 +42,13 @@ impl<'a> Recording<'a> {
             _ => None,
         });
         let desktop = Desktop::start()?;
-        let hand = Hand::start(&desktop, desktop.command(leet), folder, &options.collect::<Vec<_>>(), &file)?;
+        let hand = Hand::start(
+            &desktop,
+            desktop.command(leet),
+            folder,
+            &options.collect::<Vec<_>>(),
+            &file,
+        )?;
         hand.act_out(&example, SECRET)?;
         hand.until_settled()?;
         let status = hand.finish()?;
@@ -66,11 +73,16 @@ impl<'a> Recording<'a> {
         let mut replay = Command::new(self.leet);
         replay.arg("run").arg(&self.script).args(["--no-heal", "--out"]).arg(&run).args(options);
         let script = leet_script::parse(&fs::read_to_string(&self.script)?).unwrap_or_default();
-        replay.envs(script.lines.iter().flat_map(|line| &line.variables).map(|(name, _)| (name, SECRET)));
+        replay.envs(
+            script.lines.iter().flat_map(|line| &line.variables).map(|(name, _)| (name, SECRET)),
+        );
         crate::command::output(replay.current_dir(self.folder).env_remove("DISPLAY"))?;
         let [recorded, replayed] = [self.folder.join(Hand::RUN), run].map(|run| last_sight(&run));
         let (recorded, replayed) = (recorded?, replayed?);
-        ensure!(recorded == replayed, "the recording ended with\n{recorded:?}\nand the replay with\n{replayed:?}");
+        ensure!(
+            recorded == replayed,
+            "the recording ended with\n{recorded:?}\nand the replay with\n{replayed:?}"
+        );
         Ok(())
     }
 }
@@ -104,7 +116,11 @@ pub fn run(leet: &Path, sessions: &[String], replays: u32, keep: Option<&Path>) 
         let failures = (0..replays).filter_map(|_| recording.replay(&[]).err());
         let alike = replays as usize - failures.inspect(|error| eprintln!("{error:#}")).count();
         let [steps, example] = recording.steps()?;
-        println!("| {name} | {} | {} | {alike} of {replays} |", steps.len(), if steps == example { "yes" } else { "NO" });
+        println!(
+            "| {name} | {} | {} | {alike} of {replays} |",
+            steps.len(),
+            if steps == example { "yes" } else { "NO" }
+        );
         is_reliable &= alike == replays as usize;
     }
     Ok(is_reliable)

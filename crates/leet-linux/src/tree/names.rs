@@ -12,48 +12,88 @@ use crate::node::Node;
 
 impl<'b> Builder<'b> {
     /// The widget has its children.
-    pub(super) fn name(&self, object: &Object, node: &Node, widget: &mut WidgetData, context: &Context<'_>) {
+    pub(super) fn name(
+        &self,
+        object: &Object,
+        node: &Node,
+        widget: &mut WidgetData,
+        context: &Context<'_>,
+    ) {
         let (role, own) = (widget.role, self.toolkit.name(&node.name, widget.role));
         let label = self.labels.get(object).and_then(|label| self.nodes.get(*label));
-        let label = label.filter(|_| role.is_field()).map(|label| self.toolkit.name(&label.name, Role::Label));
+        let label = label
+            .filter(|_| role.is_field())
+            .map(|label| self.toolkit.name(&label.name, Role::Label));
         let inner = || self.subtree(&widget.children);
         let text = match role {
             Role::Document | Role::Paragraph => collapse(node.text.as_deref().unwrap_or_default()),
             Role::MenuItem | Role::Tab | Role::TreeItem => own.clone(),
-            Role::Checkbox | Role::Radio | Role::MenuItemCheckbox | Role::MenuItemRadio if widget.children.is_empty() => own.clone(),
+            Role::Checkbox | Role::Radio | Role::MenuItemCheckbox | Role::MenuItemRadio
+                if widget.children.is_empty() =>
+            {
+                own.clone()
+            }
             _ if role.is_field() || inner().any(|part| !part.runs.is_empty()) => String::new(),
-            Role::Button | Role::Cell | Role::ColumnHeader | Role::Heading | Role::Label | Role::Link
-            | Role::ListItem | Role::Option | Role::RowHeader | Role::Status | Role::Alert => own.clone(),
+            Role::Button
+            | Role::Cell
+            | Role::ColumnHeader
+            | Role::Heading
+            | Role::Label
+            | Role::Link
+            | Role::ListItem
+            | Role::Option
+            | Role::RowHeader
+            | Role::Status
+            | Role::Alert => own.clone(),
             _ => String::new(),
         };
-        let is_chosen_option = || inner().any(|part| part.role == Role::Option && part.name.as_ref() == Some(&own));
+        let is_chosen_option =
+            || inner().any(|part| part.role == Role::Option && part.name.as_ref() == Some(&own));
         widget.value = match role {
             Role::Textbox => node.text.clone(),
             Role::Combobox => match inner().find(|part| part.is(States::EDITABLE)) {
                 Some(field) => field.value.clone(),
                 None => Some(own.clone()),
             },
-            _ => node.text.clone().filter(|_| role == Role::SpinButton).or(node.number.map(|number| number.to_string())),
+            _ => node
+                .text
+                .clone()
+                .filter(|_| role == Role::SpinButton)
+                .or(node.number.map(|number| number.to_string())),
         };
         // These are named by what they show, which is then no name.
         let own = match role {
             _ if node.role == Platform::PageTabList => String::new(),
-Role::Label | Role::Cell | Role::ListItem | Role::Status => String::new(),
-            Role::Combobox if widget.value.as_ref() == Some(&own) || is_chosen_option() => String::new(),
+            Role::Label | Role::Cell | Role::ListItem | Role::Status => String::new(),
+            Role::Combobox if widget.value.as_ref() == Some(&own) || is_chosen_option() => {
+                String::new()
+            }
             _ => own,
         };
         let shown = || {
-            let runs = inner().filter(|_| role.is_control() && !role.is_field() || role.is_toggle()).flat_map(|part| &part.runs);
+            let runs = inner()
+                .filter(|_| role.is_control() && !role.is_field() || role.is_toggle())
+                .flat_map(|part| &part.runs);
             collapse(&runs.map(|run| run.1.as_str()).collect::<Vec<_>>().join(" "))
         };
         // As on the web, a tooltip names what nothing else does. A wrapper may hold it.
-        let wrapper = context.outer.filter(|outer| outer.children.len() == 1 && role == Role::Button);
-        let tooltips = [Some(node), wrapper].into_iter().flatten().map(|each| self.toolkit.name(&each.description, role));
-        let tooltips = tooltips.filter(|_| role.is_control() && role != Role::Slider || role == Role::Status);
-        let mut names = label.into_iter().chain([own, shown()]).chain(tooltips).chain([node.placeholder.clone()]);
+        let wrapper =
+            context.outer.filter(|outer| outer.children.len() == 1 && role == Role::Button);
+        let tooltips = [Some(node), wrapper]
+            .into_iter()
+            .flatten()
+            .map(|each| self.toolkit.name(&each.description, role));
+        let tooltips =
+            tooltips.filter(|_| role.is_control() && role != Role::Slider || role == Role::Status);
+        let mut names = label
+            .into_iter()
+            .chain([own, shown()])
+            .chain(tooltips)
+            .chain([node.placeholder.clone()]);
         let name = names.find(|name| !name.is_empty()).unwrap_or_default();
 
-        static SECRET: LazyLock<Regex> = LazyLock::new(|| Regex::new(&format!("(?i){SECRET_NAME}")).expect("a valid pattern"));
+        static SECRET: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(&format!("(?i){SECRET_NAME}")).expect("a valid pattern"));
         let is_one_line = role == Role::Textbox && !widget.is(States::MULTILINE);
         if node.role == Platform::PasswordText || is_one_line && SECRET.is_match(&name) {
             (widget.states, widget.value) = (widget.states | States::SECRET, None);
@@ -65,7 +105,10 @@ Role::Label | Role::Cell | Role::ListItem | Role::Status => String::new(),
         widget.name = Some(name);
     }
 
-    pub(super) fn subtree<'s>(&'s self, tops: &'s [Handle]) -> impl Iterator<Item = &'s WidgetData> {
+    pub(super) fn subtree<'s>(
+        &'s self,
+        tops: &'s [Handle],
+    ) -> impl Iterator<Item = &'s WidgetData> {
         let mut pending: Vec<_> = tops.iter().rev().collect();
         std::iter::from_fn(move || {
             let widget = &self.tree.widgets[pending.pop()?];

@@ -11,9 +11,19 @@ impl<'b> Builder<'b> {
     pub(super) fn fill(&mut self, node: &'b Node, widget: &mut WidgetData, inner: &Context<'b>) {
         match widget.role {
             _ if node.is_table() => widget.children = self.rows(node, widget.role, inner),
-            Role::SpinButton | Role::Slider | Role::Document if node.role != Platform::DocumentWeb => self.absorb(node, widget),
+            Role::SpinButton | Role::Slider | Role::Document
+                if node.role != Platform::DocumentWeb =>
+            {
+                self.absorb(node, widget)
+            }
             Role::Textbox if node.is(State::MultiLine) => self.absorb(node, widget),
-            Role::TabList if self.children(node).any(|(_, tab)| tab.role == Platform::PageTab && !tab.children.is_empty() && self.toolkit.nests_pages()) => {
+            Role::TabList
+                if self.children(node).any(|(_, tab)| {
+                    tab.role == Platform::PageTab
+                        && !tab.children.is_empty()
+                        && self.toolkit.nests_pages()
+                }) =>
+            {
                 (widget.role, widget.children) = (Role::Generic, self.tabs(node, inner));
             }
             Role::Tab if self.toolkit.nests_pages() => {}
@@ -38,14 +48,19 @@ impl<'b> Builder<'b> {
     }
 
     fn each(&mut self, objects: &'b [Object], inner: &Context<'b>) -> Vec<Handle> {
-        objects.iter().zip(0..).filter_map(|(object, index)| self.widget(object, index, inner)).collect()
+        objects
+            .iter()
+            .zip(0..)
+            .filter_map(|(object, index)| self.widget(object, index, inner))
+            .collect()
     }
 
     /// The arrows and inner field of a spin button, say, are no widgets of their own.
     fn absorb(&mut self, node: &'b Node, widget: &mut WidgetData) {
         for (object, part) in self.children(node) {
             if self.tree.owners.insert(object.clone(), widget.handle).is_none() {
-                widget.states |= if part.is(State::Focused) { States::FOCUSED } else { States::empty() };
+                widget.states |=
+                    if part.is(State::Focused) { States::FOCUSED } else { States::empty() };
                 self.absorb(part, widget);
             }
         }
@@ -53,7 +68,9 @@ impl<'b> Builder<'b> {
 
     /// Toolkits list a grid's children as they were added, or in reverse.
     fn put_in_reading_order(&self, children: &mut [Handle]) {
-        let shown = |child: &Handle| Some(&self.tree.widgets[child]).filter(|child| child.is(States::RENDERED));
+        let shown = |child: &Handle| {
+            Some(&self.tree.widgets[child]).filter(|child| child.is(States::RENDERED))
+        };
         if children.iter().filter_map(shown).any(|child| child.bounds.is_none()) {
             return;
         }
@@ -71,12 +88,20 @@ impl<'b> Builder<'b> {
     }
 
     /// Adds a widget that has no object. `fill` gives its children.
-    fn made_up(&mut self, role: Role, index: i32, context: &Context<'b>, fill: impl FnOnce(&mut Self, &Context<'b>) -> Vec<Handle>) -> Option<Handle> {
+    fn made_up(
+        &mut self,
+        role: Role,
+        index: i32,
+        context: &Context<'b>,
+        fill: impl FnOnce(&mut Self, &Context<'b>) -> Vec<Handle>,
+    ) -> Option<Handle> {
         let handle = self.handles.of(Key::Place(context.parent?, role, index));
         let children = fill(self, &Context { parent: Some(handle), ..context.clone() });
-        let shown = || children.iter().filter(|child| self.tree.widgets[*child].is(States::RENDERED));
+        let shown =
+            || children.iter().filter(|child| self.tree.widgets[*child].is(States::RENDERED));
         let area = shown().filter_map(|child| self.tree.spots[child].area).reduce(Rect::union);
-        let mut widget = WidgetData { role, ..context.blank(handle, shown().next().is_some(), area) };
+        let mut widget =
+            WidgetData { role, ..context.blank(handle, shown().next().is_some(), area) };
         let is_selected = shown().any(|child| self.tree.widgets[child].is(States::SELECTED));
         widget.states.set(States::SELECTED, is_selected && role == Role::Row);
         self.tree.spots.insert(handle, Spot { object: None, area, ..context.spot.clone() });
@@ -87,35 +112,61 @@ impl<'b> Builder<'b> {
     fn rows(&mut self, table: &'b Node, role: Role, inner: &Context<'b>) -> Vec<Handle> {
         let cells: Vec<_> = table.grid.cells.iter().collect();
         if role == Role::List {
-            return cells.into_iter().filter_map(|((row, _), cell)| self.widget(cell, *row, inner)).collect();
+            return cells
+                .into_iter()
+                .filter_map(|((row, _), cell)| self.widget(cell, *row, inner))
+                .collect();
         }
         let headers = table.grid.headers.iter().map(|(column, header)| (*column, header));
         let mut rows = Vec::from_iter(self.row(-1, headers.collect(), inner));
         // The headers lie over the rows that have scrolled up.
         let mut inner = inner.clone();
         if let Some(heading) = rows.first().and_then(|row| self.tree.spots[row].area) {
-            inner.spot.view = inner.spot.view.intersection(Rect { y: heading.y + heading.height, ..Rect::ENDLESS });
+            inner.spot.view = inner
+                .spot
+                .view
+                .intersection(Rect { y: heading.y + heading.height, ..Rect::ENDLESS });
         }
         for row in cells.chunk_by(|one, other| one.0.0 == other.0.0) {
-            rows.extend(self.row(row[0].0.0, row.iter().map(|((_, column), cell)| (*column, *cell)).collect(), &inner));
+            rows.extend(self.row(
+                row[0].0.0,
+                row.iter().map(|((_, column), cell)| (*column, *cell)).collect(),
+                &inner,
+            ));
         }
         rows
     }
 
-    fn row(&mut self, index: i32, cells: Vec<(i32, &'b Object)>, inner: &Context<'b>) -> Option<Handle> {
+    fn row(
+        &mut self,
+        index: i32,
+        cells: Vec<(i32, &'b Object)>,
+        inner: &Context<'b>,
+    ) -> Option<Handle> {
         cells.first()?;
         self.made_up(Role::Row, index, inner, |builder, row| {
-            cells.into_iter().filter_map(|(column, cell)| builder.widget(cell, column, row)).collect()
+            cells
+                .into_iter()
+                .filter_map(|(column, cell)| builder.widget(cell, column, row))
+                .collect()
         })
     }
 
     /// A list of the tabs, then a panel for the content of each.
     fn tabs(&mut self, list: &'b Node, inner: &Context<'b>) -> Vec<Handle> {
-        let strip = self.made_up(Role::TabList, 0, inner, |builder, strip| builder.each(&list.children, strip));
+        let strip = self
+            .made_up(Role::TabList, 0, inner, |builder, strip| builder.each(&list.children, strip));
         let panels = self.children(list).zip(0..).filter_map(|((_, tab), index)| {
             let is_selected = tab.is(State::Selected);
-            let page = Context { correction: self.toolkit.page_correction(list, tab), is_rendered: inner.is_rendered && is_selected, is_put_away: inner.is_put_away || !is_selected, ..inner.clone() };
-            let panel = self.made_up(Role::TabPanel, index, &page, |builder, panel| builder.each(&tab.children, panel))?;
+            let page = Context {
+                correction: self.toolkit.page_correction(list, tab),
+                is_rendered: inner.is_rendered && is_selected,
+                is_put_away: inner.is_put_away || !is_selected,
+                ..inner.clone()
+            };
+            let panel = self.made_up(Role::TabPanel, index, &page, |builder, panel| {
+                builder.each(&tab.children, panel)
+            })?;
             self.tree.widgets.get_mut(&panel)?.name = Some(self.toolkit.name(&tab.name, Role::Tab));
             Some(panel)
         });

@@ -12,7 +12,7 @@ struct HiddenButOperable;
 pub fn rule() -> Rule {
     let why = "A function that was meant to be withheld can be used.";
     let controls = Query::control().enabled().without(States::INERT);
- let check = Check::Probe(Conditions::each(controls), Box::new(HiddenButOperable));
+    let check = Check::Probe(Conditions::each(controls), Box::new(HiddenButOperable));
     Rule::new("hidden-but-operable", super::PROBES, Severity::Error, why, check)
 }
 
@@ -20,8 +20,10 @@ impl Probe for HiddenButOperable {
     fn occasion(&self, moment: Moment<'_>, control: Option<Widget<'_>>) -> Option<Occasion> {
         let control = control
             .filter(|control| control.patterns.intersects(Patterns::INVOKE | Patterns::TOGGLE))?;
-        let is_defect = control.is(States::WITHDRAWN) || control.is(States::RENDERED) && control.is_unseen()
-            && matches!(judge_unseen(&Subject::new(control), ""), Verdict::Fail { .. });
+        let is_defect = control.is(States::WITHDRAWN)
+            || control.is(States::RENDERED)
+                && control.is_unseen()
+                && matches!(judge_unseen(&Subject::new(control), ""), Verdict::Fail { .. });
         is_defect.then(|| super::shared::once_a_page(moment))
     }
 

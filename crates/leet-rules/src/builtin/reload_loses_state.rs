@@ -20,7 +20,8 @@ pub fn rule(store: &Store) -> Rule {
 impl Probe for ReloadLosesState {
     fn occasion(&self, moment: Moment<'_>, _: Option<Widget<'_>>) -> Option<Occasion> {
         let gained = self.missing(moment.ui, moment.before);
-        (!gained.is_empty() && moment.ui.address().is_some()).then(|| Occasion::Key(gained.concat()))
+        (!gained.is_empty() && moment.ui.address().is_some())
+            .then(|| Occasion::Key(gained.concat()))
     }
 
     fn run(&self, app: &mut dyn App, _: Option<&Target>) -> Result<Verdict, Stop> {

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use leet_locate::{Finder, option_label};
 use leet_model::{
-    Action, AppId, Chord, Handle, Input, Point, Rect, Role, Settled, Snapshot, States, Target, Value, Widget,
+    Action, AppId, Chord, Handle, Input, Point, Rect, Role, Settled, Snapshot, States, Target,
+    Value, Widget,
 };
 
 use super::Recorder;
@@ -52,12 +53,16 @@ impl Recorder<'_, '_> {
                 self.step(Action::Switch(Value::Text(name.unwrap_or_default())))
             }
             Input::RightClick(widget) => self.step_on(widget, |pressed, _| {
-                Action::RightClick(Finder::new(pressed.snapshot()).describe(meaning::operated(pressed)))
+                Action::RightClick(
+                    Finder::new(pressed.snapshot()).describe(meaning::operated(pressed)),
+                )
             }),
-            Input::Unfold(branch) => self.step_on(branch, |branch, target| match branch.is(States::EXPANDED) {
-                true => Action::Collapse(target),
-                false => Action::Expand(target),
-            }),
+            Input::Unfold(branch) => {
+                self.step_on(branch, |branch, target| match branch.is(States::EXPANDED) {
+                    true => Action::Collapse(target),
+                    false => Action::Expand(target),
+                })
+            }
             Input::Set { widget, number } => self.set(widget, number),
             Input::Place { window, from, to } => self.placed(window, from, to),
             Input::Close(window) => self.step_on(window, |_, target| Action::Close(target)),
@@ -78,12 +83,18 @@ impl Recorder<'_, '_> {
         self.begin(action, None)
     }
 
-    fn step_on(&mut self, widget: Handle, action: impl FnOnce(Widget<'_>, Target) -> Action) -> Result<(), Halt> {
+    fn step_on(
+        &mut self,
+        widget: Handle,
+        action: impl FnOnce(Widget<'_>, Target) -> Action,
+    ) -> Result<(), Halt> {
         self.release_held()?;
         self.end_step(Settled::Overtaken)?;
         let snapshot = self.session.oracle.snapshot.clone();
         match snapshot.get(widget) {
-            Some(found) => self.begin(action(found, Finder::new(&snapshot).describe(found)), Some(widget)),
+            Some(found) => {
+                self.begin(action(found, Finder::new(&snapshot).describe(found)), Some(widget))
+            }
             None => self.unsupported("input to something that LEET cannot see".to_owned()),
         }
     }
@@ -91,7 +102,10 @@ impl Recorder<'_, '_> {
     /// Several nudges of one slider are one step.
     fn set(&mut self, widget: Handle, number: f64) -> Result<(), Halt> {
         let number = Value::Text(number.to_string());
-        let last = self.last.as_ref().filter(|last| last.widget == Some(widget) && self.unrecorded.is_none());
+        let last = self
+            .last
+            .as_ref()
+            .filter(|last| last.widget == Some(widget) && self.unrecorded.is_none());
         match last.map(|last| &last.action) {
             Some(Action::Set(target, _)) => self.amend(Action::Set(target.clone(), number)),
             _ => self.step_on(widget, |_, target| Action::Set(target, number)),
@@ -102,10 +116,14 @@ impl Recorder<'_, '_> {
     fn placed(&mut self, window: Handle, from: Rect, to: Rect) -> Result<(), Halt> {
         self.held.take_if(|held| matches!(held, Held::Press { .. }));
         if (from.width, from.height) != (to.width, to.height) {
-            self.step_on(window, |_, target| Action::Resize(target, Value::Text(format!("{}x{}", to.width, to.height))))?;
+            self.step_on(window, |_, target| {
+                Action::Resize(target, Value::Text(format!("{}x{}", to.width, to.height)))
+            })?;
         }
         if (from.x, from.y) != (to.x, to.y) {
-            self.step_on(window, |_, target| Action::Move(target, Value::Text(format!("{},{}", to.x, to.y))))?;
+            self.step_on(window, |_, target| {
+                Action::Move(target, Value::Text(format!("{},{}", to.x, to.y)))
+            })?;
         }
         Ok(())
     }

@@ -135,7 +135,9 @@ impl Recorder<'_, '_> {
         driver.hand_over()?;
         let has = |kind| plan.apps().any(|app| app.kind == kind);
         let given = plan.script().items().map(|(_, item)| match (item, &plan.base) {
-            (Item::App(app), Some(base)) if app.kind == AppKind::Web => Item::App(App { start: base.root(), ..app.clone() }),
+            (Item::App(app), Some(base)) if app.kind == AppKind::Web => {
+                Item::App(App { start: base.root(), ..app.clone() })
+            }
             _ => item.clone(),
         });
         let header = given
@@ -223,8 +225,8 @@ impl Recorder<'_, '_> {
         self.draft.append([print_step(&Step::Do(action.clone()))])?;
         self.session.oracle.begin(&action, widget)?;
         let field = widget.and_then(|widget| self.session.oracle.snapshot.get(widget));
-        let in_field = matches!(action, Action::Click(_) | Action::Type(..)) &&
-            field.is_some_and(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
+        let in_field = matches!(action, Action::Click(_) | Action::Type(..))
+            && field.is_some_and(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
         let line = self.draft.last_line();
         let sighting = action.target().and_then(|target| Sighting::of(seen, target));
         let recorded = Recorded {

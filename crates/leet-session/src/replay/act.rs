@@ -2,7 +2,8 @@
 
 use leet_locate::{Effect, Finder, Miss, option_label};
 use leet_model::{
-    Action, AppId, Command, Handle, Obstacle, Patterns, Quoted, Role, States, Step, Target, Value, Widget, collapse,
+    Action, AppId, Command, Handle, Obstacle, Patterns, Quoted, Role, States, Step, Target, Value,
+    Widget, collapse,
 };
 use leet_run::{Blame, Problem, StepOutcome};
 
@@ -93,7 +94,12 @@ impl Replay<'_, '_> {
             .map_err(|miss| Self::missed(Blame::Script, target, miss))
     }
 
-    fn able(&self, target: &Target, pattern: Patterns, otherwise: &str) -> Result<Widget<'_>, Setback> {
+    fn able(
+        &self,
+        target: &Target,
+        pattern: Patterns,
+        otherwise: &str,
+    ) -> Result<Widget<'_>, Setback> {
         let widget = Some(self.find(target)?).filter(|widget| widget.can(pattern));
         widget.ok_or_else(|| Setback::broken(Hope::Timers, format!("{target} {otherwise}")))
     }
@@ -107,32 +113,60 @@ impl Replay<'_, '_> {
         Ok(Some(match action {
             Action::Switch(name) => {
                 let app = self.plan.apps().position(|app| app.name() == self.text(name));
-                Command::Switch(AppId(app.ok_or_else(|| unfit("the script has no app of this name".to_owned()))? as u8))
+                Command::Switch(AppId(
+                    app.ok_or_else(|| unfit("the script has no app of this name".to_owned()))?
+                        as u8,
+                ))
             }
             Action::Open(address) => {
-                let base = self.plan.base.as_ref().ok_or_else(|| Self::obstructed(action, Obstacle::Impossible))?;
+                let base = self
+                    .plan
+                    .base
+                    .as_ref()
+                    .ok_or_else(|| Self::obstructed(action, Obstacle::Impossible))?;
                 let resolved = base.resolve(&self.text(address));
-                Command::Open(resolved.map_err(|error| unfit(format!("this is not an address: {error}")))?)
+                Command::Open(
+                    resolved.map_err(|error| unfit(format!("this is not an address: {error}")))?,
+                )
             }
             Action::RightClick(target) => Command::RightClick(self.find(target)?.handle),
-            Action::Close(target) => Command::Close(self.able(target, Patterns::WINDOW, "is not a window")?.handle),
+            Action::Close(target) => {
+                Command::Close(self.able(target, Patterns::WINDOW, "is not a window")?.handle)
+            }
             Action::Move(target, place) => {
-                let [x, y] = pair(&self.text(place), &[',']).ok_or_else(|| unfit(r#"write a place like "100,50""#.to_owned()))?;
-                Command::Move { window: self.able(target, Patterns::WINDOW, "is not a window")?.handle, x, y }
+                let [x, y] = pair(&self.text(place), &[','])
+                    .ok_or_else(|| unfit(r#"write a place like "100,50""#.to_owned()))?;
+                Command::Move {
+                    window: self.able(target, Patterns::WINDOW, "is not a window")?.handle,
+                    x,
+                    y,
+                }
             }
             Action::Resize(target, size) => {
-                let size = pair(&self.text(size), &['x', 'X', '×']).filter(|sides| sides.iter().all(|side| *side > 0));
-                let [width, height] = size.ok_or_else(|| unfit(r#"write a size like "640x480""#.to_owned()))?;
-                Command::Resize { window: self.able(target, Patterns::WINDOW, "is not a window")?.handle, width, height }
+                let size = pair(&self.text(size), &['x', 'X', '×'])
+                    .filter(|sides| sides.iter().all(|side| *side > 0));
+                let [width, height] =
+                    size.ok_or_else(|| unfit(r#"write a size like "640x480""#.to_owned()))?;
+                Command::Resize {
+                    window: self.able(target, Patterns::WINDOW, "is not a window")?.handle,
+                    width,
+                    height,
+                }
             }
             Action::Set(target, number) => {
-                let number = self.text(number).trim().parse().ok().filter(|number: &f64| number.is_finite());
-                let number = number.ok_or_else(|| unfit(r#"write a number like "40" or "0.5""#.to_owned()))?;
+                let number =
+                    self.text(number).trim().parse().ok().filter(|number: &f64| number.is_finite());
+                let number = number
+                    .ok_or_else(|| unfit(r#"write a number like "40" or "0.5""#.to_owned()))?;
                 let widget = self.able(target, Patterns::RANGE_VALUE, "has no range of values")?;
                 Command::Set { widget: operable(widget, target)?, number }
             }
             Action::Expand(target) | Action::Collapse(target) => {
-                let branch = self.able(target, Patterns::EXPAND_COLLAPSE, "cannot be expanded or collapsed")?;
+                let branch = self.able(
+                    target,
+                    Patterns::EXPAND_COLLAPSE,
+                    "cannot be expanded or collapsed",
+                )?;
                 if branch.is(States::EXPANDED) == matches!(action, Action::Expand(_)) {
                     return Ok(None);
                 }
@@ -232,20 +266,37 @@ impl Replay<'_, '_> {
     /// A step that states a wanted value must not pass with another. One whose widget is gone
     /// afterwards, as a finished task may be, has nothing left to compare.
     fn confirm(&self, action: &Action) -> Result<(), Setback> {
-        let Some(target) = action.target().filter(|target| target.position.is_none()) else { return Ok(()) };
+        let Some(target) = action.target().filter(|target| target.position.is_none()) else {
+            return Ok(());
+        };
         let widget = || self.find(target).ok();
         let is = |state| widget().map(|widget| widget.is(state));
         let is_checked = || widget().and_then(toggle_of).map(|toggle| toggle.is(States::CHECKED));
         let fault = match action {
-            Action::Check(_) if is_checked() == Some(false) => "was clicked, and is still unchecked".to_owned(),
-            Action::Uncheck(_) if is_checked() == Some(true) => "was clicked, and is still checked".to_owned(),
-            Action::Expand(_) if is(States::EXPANDED) == Some(false) => "was clicked, and is still collapsed".to_owned(),
-            Action::Collapse(_) if is(States::EXPANDED) == Some(true) => "was clicked, and is still expanded".to_owned(),
-            Action::Select(..) if is(States::EXPANDED) == Some(true) => "did not take the option, and is still open".to_owned(),
+            Action::Check(_) if is_checked() == Some(false) => {
+                "was clicked, and is still unchecked".to_owned()
+            }
+            Action::Uncheck(_) if is_checked() == Some(true) => {
+                "was clicked, and is still checked".to_owned()
+            }
+            Action::Expand(_) if is(States::EXPANDED) == Some(false) => {
+                "was clicked, and is still collapsed".to_owned()
+            }
+            Action::Collapse(_) if is(States::EXPANDED) == Some(true) => {
+                "was clicked, and is still expanded".to_owned()
+            }
+            Action::Select(..) if is(States::EXPANDED) == Some(true) => {
+                "did not take the option, and is still open".to_owned()
+            }
             Action::Set(_, wanted) => {
                 let number = |text: &str| text.trim().parse::<f64>().ok();
-                match widget().and_then(|widget| number(widget.value.as_ref()?)).zip(number(&self.text(wanted))) {
-                    Some((now, wanted)) if (now - wanted).abs() > SET_TOLERANCE => format!("was set, and holds {now}"),
+                match widget()
+                    .and_then(|widget| number(widget.value.as_ref()?))
+                    .zip(number(&self.text(wanted)))
+                {
+                    Some((now, wanted)) if (now - wanted).abs() > SET_TOLERANCE => {
+                        format!("was set, and holds {now}")
+                    }
                     _ => return Ok(()),
                 }
             }

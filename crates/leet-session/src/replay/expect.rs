@@ -58,9 +58,12 @@ impl Replay<'_, '_> {
                 let relative = whole.map(|whole| self.plan.relative(whole));
                 // A browser escapes an address, so the script's must be put in that form too.
                 let escaped = match wanted {
-                    TextPattern::Whole(text) => {
-                        self.plan.base.as_ref().and_then(|base| base.resolve(text).ok()).map(TextPattern::Whole)
-                    }
+                    TextPattern::Whole(text) => self
+                        .plan
+                        .base
+                        .as_ref()
+                        .and_then(|base| base.resolve(text).ok())
+                        .map(TextPattern::Whole),
                     TextPattern::Regex { .. } => None,
                 };
                 self.compare("the address", whole, escaped.as_ref().unwrap_or(wanted))

@@ -70,10 +70,18 @@ impl Replay<'_, '_> {
                 Hope::None,
                 format!("{target} takes a date or time, written like 2027-01-31 or 23:59"),
             ),
-            Obstacle::OutOfRange { least, most } => (Hope::Timers, format!("{target} takes a number from {least} to {most}")),
-            Obstacle::NoWindow => (Hope::Timeout, "the app has no window that takes keys".to_owned()),
-            Obstacle::Impossible if target.is_empty() => (Hope::None, format!("the app in front cannot take `{}`", action.verb())),
-            Obstacle::Impossible => (Hope::None, format!("the platform has no way to {} {target}", action.verb())),
+            Obstacle::OutOfRange { least, most } => {
+                (Hope::Timers, format!("{target} takes a number from {least} to {most}"))
+            }
+            Obstacle::NoWindow => {
+                (Hope::Timeout, "the app has no window that takes keys".to_owned())
+            }
+            Obstacle::Impossible if target.is_empty() => {
+                (Hope::None, format!("the app in front cannot take `{}`", action.verb()))
+            }
+            Obstacle::Impossible => {
+                (Hope::None, format!("the platform has no way to {} {target}", action.verb()))
+            }
             Obstacle::NoHistory => {
                 let way = if *action == Action::Back { "back" } else { "forward" };
                 (Hope::None, format!("there is no page to go {way} to"))

@@ -9,7 +9,9 @@ mod plan;
 use std::time::{Duration, Instant};
 
 use leet_locate::{Finder, Miss};
-use leet_model::{Command, DriverError, Patience, Role, Settled, States, Step, Target, TextPattern, Widget};
+use leet_model::{
+    Command, DriverError, Patience, Role, Settled, States, Step, Target, TextPattern, Widget,
+};
 use leet_run::{Blame, Entry, Heal, Problem, StepOutcome, StepResult};
 use leet_script::Line;
 
@@ -172,18 +174,29 @@ impl<'s, 'a> Replay<'s, 'a> {
     fn seek_row(&mut self, step: &Step) -> Result<(), Halt> {
         let Some(target) = step.target().map(|target| self.redacted(target)) else { return Ok(()) };
         let parts = std::iter::successors(Some(&target), |part| part.scope.as_deref());
-        let item = parts.filter(|part| matches!(part.role, Role::Row | Role::Cell | Role::ListItem) && part.name.is_some()).last();
-        let Some(item @ Target { name: Some(TextPattern::Whole(text)), .. }) = item else { return Ok(()) };
+        let item = parts
+            .filter(|part| {
+                matches!(part.role, Role::Row | Role::Cell | Role::ListItem) && part.name.is_some()
+            })
+            .last();
+        let Some(item @ Target { name: Some(TextPattern::Whole(text)), .. }) = item else {
+            return Ok(());
+        };
         let is_partial = |table: Widget<'_>| table.is(States::PARTIAL | States::RENDERED);
         let snapshot = &self.session.oracle.snapshot;
         let tables = [Role::Table, Role::Tree, Role::TreeGrid, Role::List];
-        if !tables.into_iter().any(|role| snapshot.with_role(role).any(is_partial)) || Finder::new(snapshot).all(item).is_ok_and(|all| !all.is_empty()) {
+        if !tables.into_iter().any(|role| snapshot.with_role(role).any(is_partial))
+            || Finder::new(snapshot).all(item).is_ok_and(|all| !all.is_empty())
+        {
             return Ok(());
         }
         let text = self.session.oracle.redactor.reveal(text);
         if !self.session.driver.seek(&text, self.session.settings.timeout * SEEK_PATIENCE)? {
             let message = format!("the table is too large to search for {item} in time");
-            return Err(self.problem(Blame::Script, message, 0).help("filter the table first, or raise --timeout").into());
+            return Err(self
+                .problem(Blame::Script, message, 0)
+                .help("filter the table first, or raise --timeout")
+                .into());
         }
         Ok(self.session.catch_up()?)
     }

@@ -17,7 +17,7 @@ pub struct Plan {
     pub(crate) file: String,
     script: Script,
     /// The web app's, if there is one.
- pub base: Option<Base>,
+    pub base: Option<Base>,
     pub(crate) guide: Guide,
     secrets: BTreeMap<String, String>,
 }
@@ -42,13 +42,15 @@ impl Plan {
         }
         let web = script.apps().find(|(_, app)| app.kind == AppKind::Web).map(|(line, app)| {
             base.cloned().map_or_else(|| Base::parse(&app.start), Ok).map_err(|cause| {
-                let problem = Problem::new(Blame::Input, format!("this is not an address: {cause}"));
+                let problem =
+                    Problem::new(Blame::Input, format!("this is not an address: {cause}"));
                 vec![problem.at(place(file, line, &line.span)).help(example)]
             })
         });
         let base = web.transpose()?;
         let mut secrets = BTreeMap::new();
-        let mut problems: Vec<_> = script.items().filter_map(|(line, item)| misfit(file, &script, line, item)).collect();
+        let mut problems: Vec<_> =
+            script.items().filter_map(|(line, item)| misfit(file, &script, line, item)).collect();
         for (line, (name, span)) in
             script.lines.iter().flat_map(|line| line.variables.iter().map(move |each| (line, each)))
         {
@@ -64,7 +66,9 @@ impl Plan {
             }
         }
         secrets.extend(
-            base.as_ref().and_then(Base::password).map(|password| ("ADDRESS_PASSWORD".to_owned(), password.to_owned())),
+            base.as_ref()
+                .and_then(Base::password)
+                .map(|password| ("ADDRESS_PASSWORD".to_owned(), password.to_owned())),
         );
         if problems.is_empty() {
             Ok(Self { file: file.to_owned(), script, base, secrets, guide: Guide::default() })
@@ -158,7 +162,11 @@ impl Plan {
         let first =
             self.script.steps().map(|(_, step)| step).find(|step| !matches!(step, Step::Note(_)));
         let opening = self.opening().filter(|(_, opening)| {
-            !matches!((first, opening), (Some(Step::Do(Action::Switch(_))), _) | (Some(Step::Do(Action::Open(_))), Action::Open(_)))
+            !matches!(
+                (first, opening),
+                (Some(Step::Do(Action::Switch(_))), _)
+                    | (Some(Step::Do(Action::Open(_))), Action::Open(_))
+            )
         });
         let opening = opening.map(|(line, action)| (line, Step::Do(action)));
         opening.into_iter().chain(self.script.steps().map(|(line, step)| (line, step.clone())))
@@ -176,7 +184,9 @@ impl Plan {
                 Some(Item::App(App { start: base.without_login(), ..app.clone() }))
             }
             // The new script lies in another folder.
-            (Item::Home(_), _) => Some(Item::Home(std::path::absolute(self.home()?).ok()?.to_string_lossy().into_owned())),
+            (Item::Home(_), _) => Some(Item::Home(
+                std::path::absolute(self.home()?).ok()?.to_string_lossy().into_owned(),
+            )),
             _ => Some(item.clone()),
         });
         settings.map(|item| print_item(&item)).collect()
@@ -206,26 +216,37 @@ fn misfit(file: &str, script: &Script, line: &Line, item: &Item) -> Option<Probl
     let has = |kind| script.apps().any(|(_, app)| app.kind == kind);
     let names = || script.apps().map(|(_, app)| app.name());
     let (message, help) = match item {
-        Item::App(app) if app.start.trim().is_empty() && app.kind == AppKind::Desktop => {
-            ("this command is empty".to_owned(), r#"for example: app desktop "galculator""#.to_owned())
-        }
-        Item::App(_) if script.apps().nth(MOST_APPS).is_some_and(|(extra, _)| extra == line) => {
-            (format!("a script can have at most {MOST_APPS} apps"), "split it into several scripts".to_owned())
-        }
-        Item::Env(..) | Item::Home(_) | Item::Screen(_) if !has(AppKind::Desktop) => {
-            ("this setting is for desktop apps, and the script has none".to_owned(), "remove it".to_owned())
-        }
+        Item::App(app) if app.start.trim().is_empty() && app.kind == AppKind::Desktop => (
+            "this command is empty".to_owned(),
+            r#"for example: app desktop "galculator""#.to_owned(),
+        ),
+        Item::App(_) if script.apps().nth(MOST_APPS).is_some_and(|(extra, _)| extra == line) => (
+            format!("a script can have at most {MOST_APPS} apps"),
+            "split it into several scripts".to_owned(),
+        ),
+        Item::Env(..) | Item::Home(_) | Item::Screen(_) if !has(AppKind::Desktop) => (
+            "this setting is for desktop apps, and the script has none".to_owned(),
+            "remove it".to_owned(),
+        ),
         Item::Home(folder) if !beside(file, folder).is_dir() => (
             format!("there is no folder {}", beside(file, folder).display()),
             "give its path from the script's own folder".to_owned(),
         ),
-        Item::Step(Step::Do(Action::Switch(name))) if !names().any(|each| *name == Value::Text(each)) => {
+        Item::Step(Step::Do(Action::Switch(name)))
+            if !names().any(|each| *name == Value::Text(each)) =>
+        {
             let names: Vec<_> = names().map(|name| Quoted(&name).to_string()).collect();
-            ("the script has no app of this name".to_owned(), format!("its apps are {}", names.join(", ")))
+            (
+                "the script has no app of this name".to_owned(),
+                format!("its apps are {}", names.join(", ")),
+            )
         }
-        Item::Step(Step::Do(action @ (Action::Open(_) | Action::Back | Action::Forward | Action::Reload))) if !has(AppKind::Web) => {
-            (format!("`{}` is for a web app, and the script has none", action.verb()), "remove it".to_owned())
-        }
+        Item::Step(Step::Do(
+            action @ (Action::Open(_) | Action::Back | Action::Forward | Action::Reload),
+        )) if !has(AppKind::Web) => (
+            format!("`{}` is for a web app, and the script has none", action.verb()),
+            "remove it".to_owned(),
+        ),
         _ => return None,
     };
     Some(Problem::new(Blame::Input, message).at(place(file, line, &line.span)).help(help))

@@ -61,7 +61,8 @@ impl Doctor<'_> {
 
         let mut output = Output::unsaved(Detail::Problems);
         let rules = &RuleBase::new(Vec::new());
-        let runner = Runner { options: &self.options, rules, verify: false, interrupt: self.interrupt };
+        let runner =
+            Runner { options: &self.options, rules, verify: false, interrupt: self.interrupt };
         replay_on(&Shop::start(0)?, SESSION, &runner, &mut output)?;
         if output.results.blame().is_some() {
             return Ok(exit_code(Some(Blame::Surroundings)));
@@ -70,7 +71,11 @@ impl Doctor<'_> {
             say("✓ replay: a session on the demo shop ran to its end");
         }
         let visible = self.launch(Purpose::Record).start(&plan);
-        remark(visible, "recording: a visible browser opens", "recording and --headed will not work")?;
+        remark(
+            visible,
+            "recording: a visible browser opens",
+            "recording and --headed will not work",
+        )?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -79,17 +84,27 @@ impl Doctor<'_> {
         let works = "desktop apps: a private display, window manager and accessibility bus start";
         remark(self.launch(HEADLESS).start(&plan), works, "desktop apps cannot be replayed")?;
         let visible = self.launch(Purpose::Record).start(&plan);
-        let is_visible = remark(visible, "desktop apps: your display can show and record them", "desktop apps cannot be recorded")?;
+        let is_visible = remark(
+            visible,
+            "desktop apps: your display can show and record them",
+            "desktop apps cannot be recorded",
+        )?;
         if is_visible && std::env::var_os("WAYLAND_DISPLAY").is_some() {
-            say("! this is a Wayland desktop: apps are recorded through XWayland, and one that cannot use X11 shows no window");
+            say(
+                "! this is a Wayland desktop: apps are recorded through XWayland, and one that cannot use X11 shows no window",
+            );
         }
         say(match leet_linux::java_bridge() {
             Some(_) => "✓ Swing apps: Java's accessibility bridge is installed",
-            None => "! Swing apps will show no widgets; on Debian: `sudo apt install libatk-wrapper-java-jni`",
+            None => {
+                "! Swing apps will show no widgets; on Debian: `sudo apt install libatk-wrapper-java-jni`"
+            }
         });
         say(match leet_linux::can_cut_network() {
             true => "✓ probes: desktop apps can be started with no network",
-            false => "! probes on desktop apps need --reset or --allow-writes, since `unshare --net` is not allowed here",
+            false => {
+                "! probes on desktop apps need --reset or --allow-writes, since `unshare --net` is not allowed here"
+            }
         });
         Ok(())
     }

@@ -4,12 +4,12 @@ use std::process::ExitCode;
 use leet_model::{Interrupt, Quoted};
 use leet_report::{Detail, plain};
 use leet_run::{Blame, Entry, Problem};
-use leet_session::{Base, Draft, Oracle, Session, Start};
 use leet_script::{App, Item};
+use leet_session::{Base, Draft, Oracle, Session, Start};
 
+use crate::launch::{Launch, Purpose};
 use crate::options::Record;
 use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
-use crate::launch::{Launch, Purpose};
 use crate::scripts;
 
 const UNNAMED: &str = "session.leet";
@@ -31,9 +31,13 @@ pub fn record(options: &Record, interrupt: &Interrupt) -> Result<ExitCode, Probl
             );
             return Err(problem.help("add --from LINE to record on from one of its lines"));
         }
-        let web = given.map(address).transpose()?.map(|base| Item::App(App::web(base.as_str().to_owned())));
+        let web = given
+            .map(address)
+            .transpose()?
+            .map(|base| Item::App(App::web(base.as_str().to_owned())));
         let draft = Draft::new(path, options.force)?;
-        let settings = web.into_iter().chain(options.desktop.settings(path.parent().unwrap_or(path)));
+        let settings =
+            web.into_iter().chain(options.desktop.settings(path.parent().unwrap_or(path)));
         return match scripts::of_settings(&path.to_string_lossy(), settings) {
             Ok(plan) => run(options, path, Start::Afresh(&plan), draft, interrupt),
             Err(problems) => Ok(refuse(&problems)),
@@ -44,7 +48,7 @@ pub fn record(options: &Record, interrupt: &Interrupt) -> Result<ExitCode, Probl
         given.filter(|_| named.is_none()).map(address).transpose()?.or(options.base_url.clone());
     let plan = match scripts::load(source, base.as_ref()) {
         Ok(plan) => plan,
-Err(problems) => return Ok(refuse(&problems)),
+        Err(problems) => return Ok(refuse(&problems)),
     };
     let draft = Draft::new(path, options.force || path == source)?.within(&plan, from)?;
     run(options, path, Start::Line(&plan, from), draft, interrupt)
@@ -64,7 +68,11 @@ fn run(
 ) -> Result<ExitCode, Problem> {
     let rules = crate::rule_base::chosen(&options.rules)?;
     let purpose = if options.from.is_some() { Purpose::Resume } else { Purpose::Record };
-    let launch = Launch { needs: rules.needs(), reset: options.reset.as_deref(), ..Launch::new(purpose, &options.timing, interrupt) };
+    let launch = Launch {
+        needs: rules.needs(),
+        reset: options.reset.as_deref(),
+        ..Launch::new(purpose, &options.timing, interrupt)
+    };
     let driver = match launch.start(start.plan()) {
         Ok(driver) => driver,
         Err(halt) => return halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),

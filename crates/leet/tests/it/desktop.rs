@@ -22,11 +22,18 @@ fn run_on(bench: &Bench, command: &str, lines: &str, options: &[&str]) -> Ran {
 
 fn record<'a>(bench: &Bench, desktop: &'a Desktop, options: &[&str]) -> Hand<'a> {
     let options: Vec<_> = options.iter().map(|option| option.to_string()).collect();
-    Hand::start(desktop, bench.prepare(desktop.command(LEET)), &bench.path(""), &options, SCRIPT).unwrap()
+    Hand::start(desktop, bench.prepare(desktop.command(LEET)), &bench.path(""), &options, SCRIPT)
+        .unwrap()
 }
 
 fn steps(bench: &Bench) -> Vec<String> {
-    bench.read(SCRIPT).lines().skip_while(|line| !line.is_empty()).skip(1).map(str::to_owned).collect()
+    bench
+        .read(SCRIPT)
+        .lines()
+        .skip_while(|line| !line.is_empty())
+        .skip(1)
+        .map(str::to_owned)
+        .collect()
 }
 
 fn records_and_replays(session: &str) -> Result<()> {
@@ -66,7 +73,8 @@ fn a_recording_follows_the_hand_between_two_apps() -> Result<()> {
 fn three_relatives_are_added_in_gramps() {
     let bench = Bench::new();
     let script = fs::read_to_string(example("desktop/gramps.leet")).unwrap();
-    let relatives = ["Byron, George", "Milbanke, Annabella", "Byron, Allegra"].map(|name| format!("expect text /^{name}/\n"));
+    let relatives = ["Byron, George", "Milbanke, Annabella", "Byron, Allegra"]
+        .map(|name| format!("expect text /^{name}/\n"));
     fs::write(bench.path(SCRIPT), script + &relatives.concat()).unwrap();
     let ran = bench.replay(&["--ignore", "nameless-control,console-error", "--timeout", "20s"]);
     assert_eq!(ran.exits(0).found("/message"), []);
@@ -129,15 +137,31 @@ fn only_input_to_the_app_is_kept_and_a_password_becomes_a_variable() -> Result<(
     hand.xdotool(&["type", "\thunter22"])?;
     hand.until_script_ends_with("$TEST_PASSWORD")?;
 
-    let mut other = desktop.command("xmessage").args(["-geometry", "+1200+900", "Another app"]).spawn()?;
+    let mut other =
+        desktop.command("xmessage").args(["-geometry", "+1200+900", "Another app"]).spawn()?;
     let window = desktop.xdotool(&["search", "--sync", "--onlyvisible", "--class", "xmessage"])?;
-    hand.xdotool(&["mousemove", "--window", window.trim(), "60", "8", "click", "1", "windowactivate", "--sync", window.trim()])?;
+    hand.xdotool(&[
+        "mousemove",
+        "--window",
+        window.trim(),
+        "60",
+        "8",
+        "click",
+        "1",
+        "windowactivate",
+        "--sync",
+        window.trim(),
+    ])?;
     hand.xdotool(&["type", "my diary"])?;
     other.kill().and_then(|()| other.wait())?;
 
     hand.click(r#"button "Save""#)?;
     assert!(hand.finish()?.success());
-    let typed = [r#"type textbox "Name" "Ada""#, r#"press "Tab""#, r#"type textbox "Password" $TEST_PASSWORD"#];
+    let typed = [
+        r#"type textbox "Name" "Ada""#,
+        r#"press "Tab""#,
+        r#"type textbox "Password" $TEST_PASSWORD"#,
+    ];
     assert_eq!(steps(&bench), [&typed[..], &[r#"click button "Save""#]].concat());
     assert!(!["hunter22", "diary"].iter().any(|text| bench.all_files().contains(text)));
     bench.assert_nothing_is_left();
@@ -147,17 +171,38 @@ fn only_input_to_the_app_is_kept_and_a_password_becomes_a_variable() -> Result<(
 #[test]
 fn a_recording_moves_between_a_page_and_a_desktop_app() -> Result<()> {
     let (bench, desktop) = (Bench::new(), Desktop::start()?);
-    let hand = record(&bench, &desktop, &[&format!("{}/first.html", bench.site.address), "--app", "galculator"]);
+    let hand = record(
+        &bench,
+        &desktop,
+        &[&format!("{}/first.html", bench.site.address), "--app", "galculator"],
+    );
     hand.until_settled()?;
-    for (window, key) in [("galculator", "7"), ("Chromium", "Tab"), ("Chromium", "Return"), ("galculator", "8")] {
-        hand.xdotool(&["search", "--sync", "--onlyvisible", "--name", window, "windowactivate", "--sync"])?;
+    for (window, key) in
+        [("galculator", "7"), ("Chromium", "Tab"), ("Chromium", "Return"), ("galculator", "8")]
+    {
+        hand.xdotool(&[
+            "search",
+            "--sync",
+            "--onlyvisible",
+            "--name",
+            window,
+            "windowactivate",
+            "--sync",
+        ])?;
         hand.press(key)?;
     }
     assert!(hand.finish()?.success());
     let to_desktop = r#"switch "galculator""#;
     let on_page = [r#"switch "web""#, r#"press "Tab""#, r#"press "Enter""#];
-    assert_eq!(bench.recorded(), [&[to_desktop, r#"press "7""#], &on_page[..], &[to_desktop, r#"press "8""#]].concat());
-    fs::write(bench.path(SCRIPT), bench.read(SCRIPT) + "expect document text \"78\"\nswitch \"web\"\nexpect address \"/second.html\"")?;
+    assert_eq!(
+        bench.recorded(),
+        [&[to_desktop, r#"press "7""#], &on_page[..], &[to_desktop, r#"press "8""#]].concat()
+    );
+    fs::write(
+        bench.path(SCRIPT),
+        bench.read(SCRIPT)
+            + "expect document text \"78\"\nswitch \"web\"\nexpect address \"/second.html\"",
+    )?;
     bench.replay(&[]).exits(0);
     Ok(())
 }
@@ -177,10 +222,15 @@ fn kill_9_leaves_no_process_and_no_home() -> Result<()> {
 #[test]
 fn what_an_app_says_of_its_faults_becomes_findings() {
     let bench = Bench::new();
-    let lines = ["tab \"Faults\"", "button \"Complain\"", "button \"Throw\"", "button \"Crash\""].map(|target| format!("click {target}\n"));
+    let lines = ["tab \"Faults\"", "button \"Complain\"", "button \"Throw\"", "button \"Crash\""]
+        .map(|target| format!("click {target}\n"));
     let ran = run_on(&bench, &gallery(), &lines.concat(), &[]);
-    let found = ran.exits(1).says(&["SIGABRT", "Gtk-CRITICAL", "ZeroDivisionError"]).found("/severity");
-    assert_eq!(found, [("app-crashed", "fatal"), ("console-error", "warning"), ("uncaught-exception", "error")]);
+    let found =
+        ran.exits(1).says(&["SIGABRT", "Gtk-CRITICAL", "ZeroDivisionError"]).found("/severity");
+    assert_eq!(
+        found,
+        [("app-crashed", "fatal"), ("console-error", "warning"), ("uncaught-exception", "error")]
+    );
     bench.assert_nothing_is_left();
 }
 
@@ -209,13 +259,19 @@ fn an_app_that_does_not_come_up_says_how() {
 
 #[test]
 fn a_script_that_does_not_fit_its_apps_is_refused_before_any_starts() {
-    for (lines, said) in [("reload", "`reload` is for a web app"), ("switch \"other\"", "its apps are \"touch\"")] {
+    for (lines, said) in
+        [("reload", "`reload` is for a web app"), ("switch \"other\"", "its apps are \"touch\"")]
+    {
         let bench = Bench::new();
         run_on(&bench, "touch started", lines, &[]).exits(2).says(&[said, "test.leet:3"]);
         assert!(!bench.path("started").exists());
     }
     let bench = Bench::new();
- let on_wayland = bench.command(&["record", "--app", "galculator"]).env("WAYLAND_DISPLAY", "wayland-0").output().unwrap();
+    let on_wayland = bench
+        .command(&["record", "--app", "galculator"])
+        .env("WAYLAND_DISPLAY", "wayland-0")
+        .output()
+        .unwrap();
     assert!(String::from_utf8_lossy(&on_wayland.stderr).contains("no XWayland"));
 }
 
@@ -224,19 +280,29 @@ fn a_step_on_a_desktop_app_heals() {
     let bench = Bench::new();
     let source = fs::read_to_string(example("desktop/apps/gallery.py")).unwrap();
     fs::write(bench.path("app.py"), &source).unwrap();
-    run_on(&bench, "/usr/bin/python3 app.py", "click button \"Save\"\nexpect text /^saved/", &[]).exits(0);
+    run_on(&bench, "/usr/bin/python3 app.py", "click button \"Save\"\nexpect text /^saved/", &[])
+        .exits(0);
     bench.leet(&["repair", SCRIPT, "--write"]).exits(0);
-    fs::write(bench.path("app.py"), source.replace("label=\"Save\"", "label=\"Save order\"")).unwrap();
+    fs::write(bench.path("app.py"), source.replace("label=\"Save\"", "label=\"Save order\""))
+        .unwrap();
     assert_eq!(bench.replay(&[]).exits(0).outcomes(), ["done", "healed", "done"]);
 }
 
 #[test]
 fn one_probe_reports_what_four_calculators_show_for_a_division_by_zero() {
-    let (bench, rules) = (Bench::new(), ["--rules", &example("desktop/divide-by-zero.ts"), "--select", "user"]);
-    for (command, code, shown) in [("galculator", 1, "inf"), ("gnome-calculator", 0, "Division by zero is undefined"), ("kcalc", 1, "nan")] {
-        run_on(&bench, command, "", &rules).exits(code).says(&[&format!("7 ÷ 0 shows \"{shown}\"")]);
+    let (bench, rules) =
+        (Bench::new(), ["--rules", &example("desktop/divide-by-zero.ts"), "--select", "user"]);
+    for (command, code, shown) in [
+        ("galculator", 1, "inf"),
+        ("gnome-calculator", 0, "Division by zero is undefined"),
+        ("kcalc", 1, "nan"),
+    ] {
+        run_on(&bench, command, "", &rules).exits(code).says(&[&format!("7 ÷ 0 shows: {shown}\"")]);
     }
-    bench.run("open \"/examples/e4-calculator/calculator.html\"", &rules).exits(0).says(&["shows \"Cannot divide by zero\""]);
+    bench
+        .run("open \"/examples/e4-calculator/calculator.html\"", &rules)
+        .exits(0)
+        .says(&["shows: Cannot divide by zero"]);
 }
 
 #[test]

@@ -131,7 +131,9 @@ impl Bench {
     /// The processes whose arguments or environment name this test's temporary folder.
     pub fn browsers(&self) -> Vec<(i32, String)> {
         let processes = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| {
-            let arguments = ["cmdline", "environ"].map(|name| fs::read(entry.path().join(name)).unwrap_or_default()).concat();
+            let arguments = ["cmdline", "environ"]
+                .map(|name| fs::read(entry.path().join(name)).unwrap_or_default())
+                .concat();
             Some((
                 entry.file_name().to_str()?.parse().ok()?,
                 String::from_utf8_lossy(&arguments).into_owned(),
