@@ -8,7 +8,7 @@ const VIEWPORT = { width: 1280, height: 800 };
 export const offscreen = rule({
   id: "literal-offscreen",
   severity: "warning",
-  each: { control: true, enabled: true },
+  each: { control: true, enabled: true, rendered: "any" },
   check: ({ widget: { bounds } }) => {
     const { x, y, width, height } = bounds;
     const inView = x + width >= 0 && y + height >= 0 && x < VIEWPORT.width && y < VIEWPORT.height;
@@ -19,7 +19,7 @@ export const offscreen = rule({
 export const zeroSize = rule({
   id: "literal-zero-size",
   severity: "warning",
-  each: { control: true, enabled: true },
+  each: { control: true, enabled: true, rendered: "any" },
   check: ({ widget: { bounds } }) =>
     expect(bounds.width * bounds.height, "its area").toBeGreaterThan(0),
 });

@@ -19,7 +19,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::Desktop;
 
 /// Generous, since a build machine may be busy. Only a failure waits this long.
-const DEADLINE: Duration = Duration::from_secs(15);
+const DEADLINE: Duration = Duration::from_secs(60);
 
 /// Asks again and again until there is an answer.
 pub fn wait_for<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> Result<T> {

@@ -52,7 +52,8 @@ pub fn ids_in(folder: &str) -> impl Iterator<Item = u32> + use<> {
 
 /// The timeout of the `poll` in which the main thread waits, which a toolkit sets to its next timer.
 fn wakes_in(pid: u32) -> Option<Duration> {
-    let call = fs::read_to_string(format!("/proc/{pid}/syscall")).ok()?;
+    // Where the system does not tell, a timer must be assumed.
+    let Ok(call) = fs::read_to_string(format!("/proc/{pid}/syscall")) else { return group_of(pid).map(|_| Duration::ZERO) };
     let mut words = call.split_whitespace();
     let number: libc::c_long = match words.next()? {
         "running" => return Some(Duration::ZERO),
@@ -61,8 +62,9 @@ fn wakes_in(pid: u32) -> Option<Duration> {
     let timeout = u64::from_str_radix(words.nth(2)?.strip_prefix("0x")?, 16).ok()?;
     match number {
         // No timeout is -1, which reads as some fifty days.
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
         libc::SYS_poll => Some(Duration::from_millis(timeout)),
+        #[cfg(target_os = "linux")]
         libc::SYS_ppoll => {
             let mut time = [[0; 8]; 2];
             let memory = File::open(format!("/proc/{pid}/mem")).ok()?;

@@ -161,11 +161,13 @@ impl<'r> Reader<'r> {
             outer.is_some_and(|(node, visit)| node.role == Role::Viewport || visit.is_in_viewport);
         let node = self.nodes.entry(object.clone()).or_default();
         let was = (self.toolkit.is_showing(node), node.extents);
+        // A field may turn into one for a password. That is never undone, as by "show password".
+        let may_change_role = extent.facts && matches!(node.role, Role::Text | Role::Entry);
         self.visits.insert(
             object.clone(),
             Visit { extent, view, is_in_viewport, awaited: 0, stage: Stage::Identity, was },
         );
-        if is_new {
+        if is_new || may_change_role {
             self.ask(&object, Ask::Role);
         }
         self.ask(&object, Ask::States);

@@ -15,7 +15,7 @@ const LONGEST_TIMER: Duration = Duration::from_millis(260);
 /// Changes that go on for longer than this after an input are an animation, or a clock.
 const LONGEST_ANSWER: Duration = Duration::from_secs(1);
 /// The tester's own X server and window manager cannot be watched.
-const QUIET_ON_SHARED_DISPLAY: Duration = Duration::from_millis(20);
+const LAG_OF_SHARED_DISPLAY: Duration = Duration::from_millis(25);
 const BETWEEN_SWEEPS: Duration = Duration::from_millis(500);
 
 /// What a wait is for, beside the app's main thread.
@@ -35,36 +35,44 @@ impl LinuxDriver {
             return Ok(Settled::Overtaken);
         }
         let deadline = Instant::now() + patience.deadline;
+        let until = self.await_first_answer(patience)?;
+        loop {
+            if until == Until::Finished {
+                self.wait(until, deadline)?;
+            }
+            if self.follow_hand()? {
+                return Ok(Settled::Overtaken);
+            }
+            self.catch_up_unless_overtaken()?;
+            // Reading wakes the app, which may then say more.
+            self.ping()?;
+            if Instant::now() > deadline {
+                return Ok(Settled::Busy(vec!["the app, which keeps working".to_owned()]));
+            }
+            let is_ticking = self.last_signal > self.last_input + LONGEST_ANSWER;
+            if (!self.mirror.is_stale() || is_ticking) && !self.hand.has_input() {
+                return Ok(Settled::Quiet);
+            }
+        }
+    }
+
+    /// Tells how much more is to be waited for.
+    fn await_first_answer(&mut self, patience: Patience) -> Result<Until, DriverError> {
         if self.is_recording() {
             // The hand does not wait for timers, and its next input must meet a fresh tree.
             self.wait(Until::Idle, Instant::now() + LONGEST_TIMER)?;
             if !self.hand.has_input() {
-                self.catch_up()?;
+                self.catch_up_unless_overtaken()?;
             }
+            return Ok(Until::Finished);
         }
-        let (mut is_swept, mut until) = (false, Until::Finished);
-        if !self.is_recording()
-            && self.mirror.peers.iter().all(|peer| peer.toolkit.unreported().is_none())
+        if patience.earlier_timers
+            || self.mirror.peers.iter().any(|peer| peer.toolkit.unreported().is_some())
         {
-            self.wait(Until::Idle, deadline)?;
-            if !self.echoes.may_go_on() && !patience.earlier_timers {
-                until = Until::Idle;
-            }
+            return Ok(Until::Finished);
         }
-        loop {
-            let settled = self.wait(until, deadline)?;
-            if self.follow_hand()? {
-                return Ok(Settled::Overtaken);
-            }
-            if is_swept && !self.mirror.is_stale() {
-                return Ok(settled);
-            }
-            self.catch_up_unless_overtaken()?;
-            is_swept = true;
-            if Instant::now() > deadline {
-                return Ok(Settled::Busy(vec!["the app, which keeps working".to_owned()]));
-            }
-        }
+        self.wait(Until::Idle, Instant::now() + patience.deadline)?;
+        Ok(if self.echoes.may_go_on() { Until::Finished } else { Until::Idle })
     }
 
     /// Reads what an input has changed.
@@ -86,20 +94,20 @@ impl LinuxDriver {
         Ok(())
     }
 
-    pub(crate) fn wait(&mut self, until: Until, deadline: Instant) -> Result<Settled, DriverError> {
-        let start = Instant::now();
-        let toolkits = self.mirror.peers.iter().map(|peer| peer.toolkit.quiet());
-        let quiet = toolkits
-            .chain(self.desktop.is_visible.then_some(QUIET_ON_SHARED_DISPLAY))
-            .max()
-            .unwrap_or_default();
-        let mut busy_at = start;
+    pub(crate) fn wait(&mut self, until: Until, deadline: Instant) -> Result<(), DriverError> {
+        let quiet =
+            self.mirror.peers.iter().map(|peer| peer.toolkit.quiet()).max().unwrap_or_default();
+        let lag = if self.desktop.is_visible { LAG_OF_SHARED_DISPLAY } else { Duration::ZERO };
+        let mut busy_at = Instant::now();
         // One look may pass between two processes that hand work to each other.
         let mut idle_looks = 0;
-        while idle_looks < 2 || busy_at.max(self.last_signal).elapsed() < quiet {
+        while idle_looks < 2
+            || busy_at.max(self.last_signal).elapsed() < quiet
+            || self.last_input.elapsed() < lag
+        {
             self.pump(BETWEEN_LOOKS)?;
             if Instant::now() > deadline || until == Until::Finished && self.hand.has_input() {
-                return Ok(Settled::Overtaken);
+                return Ok(());
             }
             // Timers and other threads are given time from the input, and from each change that follows it.
             let last_change =
@@ -116,8 +124,7 @@ impl LinuxDriver {
                 if is_busy { (0, Instant::now()) } else { (idle_looks + 1, busy_at) };
         }
         self.ping()?;
-        self.check_life()?;
-        Ok(Settled::Quiet)
+        self.check_life()
     }
 
     fn activity(&self, longest: Duration) -> Activity {

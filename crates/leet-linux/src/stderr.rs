@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::sync::LazyLock;
 use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
 
 use leet_model::{ConsoleLevel, Event};
 use regex::Regex;
@@ -12,14 +13,24 @@ use crate::driver::News;
 /// Makes Qt mark its messages as GLib does.
 pub const QT_PATTERN: &str = "%{if-warning}Qt-WARNING **: %{endif}%{if-critical}Qt-CRITICAL **: %{endif}\
     %{if-fatal}Qt-ERROR **: %{endif}%{message}";
+/// Past this many lines, only messages that may be findings are kept, and those up to ten times as many.
+const MOST_A_SECOND: usize = 200;
 const LONGEST_LINE: u64 = 4_096;
 
 pub fn forward(output: impl Read, news: &Sender<News>) {
     let (mut output, mut reader) = (BufReader::new(output), Reader::default());
-    let mut line = Vec::new();
+    let (mut line, mut second, mut count) = (Vec::new(), Instant::now(), 0);
     while output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|read| read > 0)
     {
-        if let Some(event) = reader.read(String::from_utf8_lossy(&line).trim_end()) {
+        if second.elapsed() > Duration::from_secs(1) {
+            (second, count) = (Instant::now(), 0);
+        }
+        count += 1;
+        let is_kept = |event: &Event| match event {
+            Event::Console { level: ConsoleLevel::Info, .. } => count <= MOST_A_SECOND,
+            _ => count <= 10 * MOST_A_SECOND,
+        };
+        if let Some(event) = reader.read(String::from_utf8_lossy(&line).trim_end()).filter(is_kept) {
             let _ = news.send(News::Said(event));
         }
         line.clear();
