@@ -53,7 +53,9 @@ pub fn ids_in(folder: &str) -> impl Iterator<Item = u32> + use<> {
 /// The timeout of the `poll` in which the main thread waits, which a toolkit sets to its next timer.
 fn wakes_in(pid: u32) -> Option<Duration> {
     // Where the system does not tell, a timer must be assumed.
-    let Ok(call) = fs::read_to_string(format!("/proc/{pid}/syscall")) else { return group_of(pid).map(|_| Duration::ZERO) };
+    let Ok(call) = fs::read_to_string(format!("/proc/{pid}/syscall")) else {
+        return group_of(pid).map(|_| Duration::ZERO);
+    };
     let mut words = call.split_whitespace();
     let number: libc::c_long = match words.next()? {
         "running" => return Some(Duration::ZERO),

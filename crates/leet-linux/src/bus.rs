@@ -127,7 +127,7 @@ pub struct Bus {
     shortcuts: FxHashMap<Arc<str>, Connection>,
     incoming: (Sender<Incoming>, Receiver<Incoming>),
     news: Sender<News>,
-    deadline: Duration,
+    pub deadline: Duration,
     interrupt: Interrupt,
 }
 

@@ -1,6 +1,5 @@
-//! The driver's state, and the start and end of its app.
+//! The driver's state, and the news and reads that its other parts are made of.
 
-use std::os::unix::process::ExitStatusExt;
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -11,8 +10,7 @@ use leet_model::{
 };
 
 use crate::Desktop;
-use crate::activity::{group_of, is_working};
-use crate::bus::{Bus, Signal};
+use crate::bus::{Bus, Call, Reply, Signal};
 use crate::echo::Echoes;
 use crate::hand::Hand;
 use crate::input::Clicks;
@@ -21,17 +19,11 @@ use crate::launch::App;
 use crate::listen::{Listener, Raw};
 use crate::mirror::Mirror;
 use crate::read::Depth;
-use crate::screen::{Screen, own_windows};
+use crate::screen::Screen;
 
 /// How often a wait looks up to see whether it was interrupted.
 pub const TICK: Duration = Duration::from_millis(20);
-/// An app may take this many times longer to start than a step may.
-const START_PATIENCE: u32 = 6;
-/// The time between an app's leaving the bus and its end, in which it may write a core file.
-const LONGEST_DEATH: Duration = Duration::from_secs(2);
 const MOST_MESSAGES: usize = 1_000;
-/// A shell tells of a command that a signal ended by this, plus the signal's number.
-const SIGNALLED: i32 = 128;
 
 pub struct AppOptions {
     pub app: AppId,
@@ -64,10 +56,10 @@ pub struct LinuxDriver {
     pub(crate) last_signal: Instant,
     pub(crate) last_sweep: Instant,
     pub(crate) last_input: Instant,
-    last_words: Option<String>,
-    first_read: Duration,
-    has_ended: bool,
-    news: (Sender<News>, Receiver<News>),
+    pub(crate) last_words: Option<String>,
+    pub(crate) first_read: Duration,
+    pub(crate) has_ended: bool,
+    pub(crate) news: (Sender<News>, Receiver<News>),
     // From here on, each field ends before those that it needs.
     listener: Option<Listener>,
     pub(crate) spare_keys: SpareKeys,
@@ -77,7 +69,7 @@ pub struct LinuxDriver {
     pub(crate) desktop: Rc<Desktop>,
 }
 
-fn cannot_start(error: std::io::Error) -> DriverError {
+pub fn cannot_start(error: std::io::Error) -> DriverError {
     DriverError::failed(format!("cannot start the app: {error}"))
 }
 
@@ -118,107 +110,6 @@ impl LinuxDriver {
         self.first_read
     }
 
-    /// Starts the app, and waits for its first window and that window's tree.
-    pub(crate) fn start(&mut self) -> Result<(), DriverError> {
-        self.app.start(&self.desktop, &self.options, self.news.0.clone()).map_err(cannot_start)?;
-        let (start, deadline) = (Instant::now(), self.options.timeout * START_PATIENCE);
-        let mut shown = None;
-        while !self.mirror.tree.widgets.values().any(|widget| widget.parent.is_some()) {
-            self.pump(TICK)?;
-            if let Some(ending) = self.failure_to_start() {
-                return Err(ending);
-            }
-            if own_windows(&self.screen.toplevels(&self.app.family)?).next().is_some() {
-                shown = shown.or(Some(Instant::now()));
-                // An app that is still loading answers nothing, and has not hung.
-                let is_loading = self.app.family.living().any(is_working);
-                if !is_loading || start.elapsed() > deadline {
-                    let start = Instant::now();
-                    self.mirror.want_all(Depth::Layout);
-                    self.refresh()?;
-                    self.first_read = start.elapsed();
-                }
-            }
-            let (cause, help) = match shown {
-                _ if !self.mirror.tree.windows.is_empty() && self.mirror.tree.widgets.len() > 1 => {
-                    break;
-                }
-                None if start.elapsed() > deadline => (
-                    format!("showed no window in {} s", deadline.as_secs()),
-                    "check that the command opens a window on X11, or raise --timeout",
-                ),
-                Some(since)
-                    if start.elapsed() > deadline
-                        || self.mirror.peers.is_empty()
-                            && since.elapsed() > self.options.timeout * 2 =>
-                {
-                    (
-                        "shows a window, but exposes no widgets to assistive tools".to_owned(),
-                        "LEET reads GTK, Qt and Swing apps, and others that speak AT-SPI; Swing needs libatk-wrapper-java",
-                    )
-                }
-                _ => continue,
-            };
-            return Err(self.start_failure(&cause, help));
-        }
-        Ok(())
-    }
-
-    fn start_failure(&self, cause: &str, help: &str) -> DriverError {
-        let said =
-            self.last_words.as_ref().map(|line| format!("; it said: {line}")).unwrap_or_default();
-        DriverError::Failed {
-            cause: format!("`{}` {cause}{said}", self.options.command),
-            help: Some(help.to_owned()),
-        }
-    }
-
-    fn failure_to_start(&mut self) -> Option<DriverError> {
-        // A launcher may end, and leave the app running.
-        let status = self
-            .app
-            .status()
-            .filter(|status| !status.success() || self.app.family.living().next().is_none())?;
-        let _ = self.pump(TICK);
-        Some(match signal_of(status) {
-            Some(_) => self.crashed(status),
-            None => self.start_failure(
-                &format!("{} before it showed a window", ending(status)),
-                "run the command by itself to see why",
-            ),
-        })
-    }
-
-    fn crashed(&mut self, status: std::process::ExitStatus) -> DriverError {
-        self.has_ended = true;
-        self.stream.push(Observation::Event(Event::Crashed {
-            cause: format!("the app {}", ending(status)),
-        }));
-        DriverError::Stopped
-    }
-
-    /// An app that ends well has only closed its windows.
-    pub(crate) fn check_life(&mut self) -> Result<(), DriverError> {
-        let has_left = self.mirror.peers.iter().all(|peer| group_of(peer.pid).is_none());
-        if self.has_ended
-            || !self.app.has_started()
-            || !has_left && self.app.status().is_none_or(|status| status.success())
-        {
-            return Ok(());
-        }
-        let start = Instant::now();
-        while self.app.status().is_none() && start.elapsed() < LONGEST_DEATH {
-            self.pump(TICK)?;
-        }
-        // Its last words come by another way.
-        self.pump(TICK)?;
-        self.has_ended = true;
-        match self.app.status().filter(|status| !status.success()) {
-            Some(status) => Err(self.crashed(status)),
-            None => Ok(()),
-        }
-    }
-
     pub(crate) fn is_recording(&self) -> bool {
         self.listener.is_some()
     }
@@ -235,8 +126,13 @@ impl LinuxDriver {
                     self.last_signal = Instant::now();
                     self.mirror.note(&signal);
                     self.echoes.hear(&signal);
-                    if self.listener.is_some() && signal.kind == "focused" && signal.is_on {
-                        self.hand.queue.push_back(Raw::Focus(signal.source));
+                    match (signal.member.as_str(), signal.kind.as_str()) {
+                        _ if self.listener.is_none() => {}
+                        (_, "focused") if signal.is_on => {
+                            self.hand.queue.push_back(Raw::Focus(signal.source))
+                        }
+                        ("TextChanged", _) => self.hand.keyboard.edited = Some(signal.source),
+                        _ => {}
                     }
                 }
                 News::Said(Event::Console { text, .. })
@@ -271,11 +167,15 @@ impl LinuxDriver {
         result: Result<T, DriverError>,
     ) -> Result<T, DriverError> {
         if matches!(result, Err(DriverError::Stopped)) {
-            let cause =
-                format!("the app did not answer for {} s", self.options.hang_deadline.as_secs());
+            let cause = format!("the app did not answer for {} s", self.bus.deadline.as_secs());
             self.stream.push(Observation::Event(Event::Hung { cause }));
         }
         result
+    }
+
+    pub(crate) fn ask(&mut self, call: Call) -> Result<Reply, DriverError> {
+        let reply = self.bus.ask(call);
+        self.unless_hung(reply)
     }
 
     /// Reads what is stale.
@@ -294,19 +194,6 @@ impl LinuxDriver {
 
     pub(crate) fn refresh(&mut self) -> Result<(), DriverError> {
         self.read().map(|()| self.publish())
-    }
-}
-
-fn signal_of(status: std::process::ExitStatus) -> Option<i32> {
-    status
-        .signal()
-        .or(status.code().map(|code| code - SIGNALLED).filter(|signal| (1..32).contains(signal)))
-}
-
-fn ending(status: std::process::ExitStatus) -> String {
-    match signal_of(status) {
-        Some(signal) => format!("ended by {}", std::process::ExitStatus::from_raw(signal)),
-        None => format!("ended with {status}"),
     }
 }
 

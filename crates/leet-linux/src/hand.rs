@@ -1,21 +1,20 @@
-//! Finds the widget that each raw input is aimed at. No toolkit reports a click, so this is a hit test
-//! on the mirror.
+//! Turns a hand's presses and releases into input to widgets.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use leet_model::{
-    DriverError, Handle, Input, Modifiers, NamedKey, Observation, Patterns, Point, Role, Snapshot,
-    States, Widget,
+    DriverError, Handle, Input, Modifiers, NamedKey, Observation, Patterns, Role, Snapshot, States,
+    Widget,
 };
 
 use crate::driver::LinuxDriver;
-use crate::input::{DOUBLE_CLICK_TIME, MAIN_BUTTON, Pixel, SECOND_BUTTON, is_near};
+use crate::hit::is_blank;
+use crate::input::{MAIN_BUTTON, SECOND_BUTTON, is_near};
 use crate::listen::{Raw, Touch};
 use crate::mirror::Mirror;
 use crate::screen::own_windows;
 use crate::settle::Until;
-use crate::tree::Spot;
 use crate::typing::Keyboard;
 
 /// How long the app may take over one input before the next is judged all the same.
@@ -27,17 +26,17 @@ pub struct Hand {
     /// Whether the mirror may lack what the last input did.
     pub is_ahead: bool,
     pub keyboard: Keyboard,
-    /// A list, slider or spin button that the hand is at, with its last known value.
-    pub watched: Option<(Handle, Option<String>)>,
+    watched: Option<Watched>,
     down: Option<Down>,
-    /// The last click, which the next may make a double click of.
-    last_click: Option<(Handle, Touch)>,
+    /// The last click, if the next may make a double click of it. Two on a button are two clicks.
+    last_click: Option<Touch>,
 }
 
 struct Down {
     touch: Touch,
     /// The widget, if a press on it has joined the stream.
     pressed: Option<Handle>,
+    is_on_blank: bool,
 }
 
 impl Hand {
@@ -47,31 +46,46 @@ impl Hand {
 
     /// Tells of the watched widget's new value, once the hand has let go of it.
     pub fn note_changes(&mut self, mirror: &Mirror, stream: &mut Vec<Observation>) {
-        let Some((handle, known)) = self.watched.as_mut().filter(|_| self.down.is_none()) else {
-            return;
-        };
-        let widget = mirror
-            .snapshot
-            .get(*handle)
-            .filter(|widget| widget.value != *known && !widget.is(States::EXPANDED));
-        let Some((widget, value)) =
-            widget.and_then(|widget| Some((widget, widget.data().value.clone()?)))
+        let Some(was) = self.watched.as_mut().filter(|_| self.down.is_none()) else { return };
+        let widget = mirror.snapshot.get(was.widget).filter(|widget| !widget.is(States::EXPANDED));
+        let Some((widget, now)) =
+            widget.zip(Watched::of(was.widget, mirror)).filter(|(_, now)| now.value != was.value)
         else {
             return;
         };
-        let option = widget
-            .subtree()
-            .find(|part| part.role == Role::Option && part.name.as_ref() == Some(&value));
-        *known = Some(value.clone());
-        let input = match option {
-            Some(option) => Input::Choose { widget: *handle, options: vec![option.handle] },
-            None if widget.can(Patterns::RANGE_VALUE) => Input::Set {
-                widget: *handle,
-                number: mirror.number_of(*handle).unwrap_or_default(),
-            },
-            None => return,
+        let is_chosen =
+            |part: &Widget<'_>| part.role == Role::Option && part.name.as_ref() == Some(&now.value);
+        let input = match (widget.subtree().find(is_chosen), now.number) {
+            (Some(option), _) => {
+                Some(Input::Choose { widget: now.widget, options: vec![option.handle] })
+            }
+            (_, Some(number)) if now.number != was.number => {
+                Some(Input::Set { widget: now.widget, number: (number * 1e3).round() / 1e3 })
+            }
+            // A spin button for a date, say, has no number.
+            _ => widget
+                .is(States::EDITABLE)
+                .then(|| Input::Edit { widget: now.widget, text: now.value.clone() }),
         };
-        stream.push(Observation::Input(input));
+        *was = now;
+        stream.extend(input.map(Observation::Input));
+    }
+}
+
+/// A list, slider or spin button that the hand is at, as it was last seen.
+pub struct Watched {
+    widget: Handle,
+    value: String,
+    number: Option<f64>,
+}
+
+impl Watched {
+    fn of(widget: Handle, mirror: &Mirror) -> Option<Self> {
+        Some(Self {
+            widget,
+            value: mirror.tree.widgets.get(&widget)?.value.clone()?,
+            number: mirror.number_of(widget),
+        })
     }
 }
 
@@ -80,74 +94,6 @@ pub fn valued(widget: Widget<'_>) -> Option<Widget<'_>> {
     widget
         .lineage()
         .find(|outer| outer.patterns.intersects(Patterns::SELECTION | Patterns::RANGE_VALUE))
-}
-
-impl Mirror {
-    /// The innermost widget at the point, in the window that was there.
-    fn hit(&self, touch: &Touch) -> Option<Handle> {
-        let window = touch.window.as_ref()?;
-        let shown = self.snapshot.widgets().filter(|widget| widget.is(States::RENDERED));
-        let spots = shown.filter_map(|widget| Some((widget, self.tree.spots.get(&widget.handle)?)));
-        let here = spots.filter(|(_, spot)| {
-            if window.is_popup { spot.floats } else { spot.window == Some(window.id) }
-        });
-        let under = here.filter_map(|(widget, spot)| {
-            let seen = spot
-                .seen()
-                .filter(|seen| !window.is_popup || !seen.intersection(window.area).is_empty())?;
-            let is_inside = seen.contains(touch.at);
-            let is_hit =
-                is_inside || widget.is_control() && seen.grown(spot.padding).contains(touch.at);
-            let is_content = widget.is_control() || widget.children.is_empty();
-            is_hit.then_some((
-                (
-                    !spot.floats,
-                    !is_content,
-                    !is_inside,
-                    i64::from(seen.width) * i64::from(seen.height),
-                ),
-                widget.handle,
-            ))
-        });
-        under
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-            .min_by_key(|(rank, _)| *rank)
-            .map(|(_, handle)| handle)
-    }
-
-    /// The branch of a tree whose arrow is at the point.
-    fn branch_at(&self, at: Pixel, near: Widget<'_>) -> Option<Handle> {
-        let tree =
-            near.lineage().find(|outer| matches!(outer.role, Role::Tree | Role::TreeGrid))?;
-        let mut branches = tree
-            .subtree()
-            .filter(|item| item.can(Patterns::EXPAND_COLLAPSE) && item.is(States::RENDERED));
-        let has_arrow_there =
-            |spot: &Spot| spot.seen().is_some_and(|item| spot.arrow(item).contains(at));
-        branches
-            .find(|item| self.tree.spots.get(&item.handle).is_some_and(has_arrow_there))
-            .map(|item| item.handle)
-    }
-
-    fn window_of(&self, id: u32) -> Option<Handle> {
-        self.tree.windows.iter().copied().find(|window| self.tree.spots[window].window == Some(id))
-    }
-
-    pub fn number_of(&self, widget: Handle) -> Option<f64> {
-        let object = self.tree.spots.get(&widget)?.object.as_ref()?;
-        self.peers.iter().find_map(|peer| peer.nodes.get(object)?.number)
-    }
-
-    /// As a widget's bounds have it.
-    fn point(&self, widget: Handle, at: Pixel) -> Point {
-        let window = self.tree.spots.get(&widget).and_then(|spot| {
-            own_windows(&self.toplevels).find(|each| Some(each.id) == spot.window)
-        });
-        let corner = window.map(|window| window.area).unwrap_or_default();
-        Point { x: (at.0 - corner.x).into(), y: (at.1 - corner.y).into() }
-    }
 }
 
 impl LinuxDriver {
@@ -191,10 +137,8 @@ impl LinuxDriver {
     }
 
     pub(crate) fn keep_watch(&mut self, widget: Option<Handle>) {
-        if self.hand.watched.as_ref().map(|(watched, _)| *watched) != widget {
-            self.hand.watched = widget.and_then(|widget| {
-                Some((widget, self.mirror.tree.widgets.get(&widget)?.value.clone()))
-            });
+        if self.hand.watched.as_ref().map(|watched| watched.widget) != widget {
+            self.hand.watched = widget.and_then(|widget| Watched::of(widget, &self.mirror));
         }
         self.hand.is_ahead = true;
     }
@@ -230,7 +174,17 @@ impl LinuxDriver {
     fn went_down(&mut self, touch: Touch) -> Result<(), DriverError> {
         let is_wheel = touch.button > SECOND_BUTTON;
         if touch.is_on_frame() {
-            self.hand.down = Some(Down { touch, pressed: None });
+            self.hand.down = Some(Down { touch, pressed: None, is_on_blank: false });
+            return Ok(());
+        }
+        // The first click may have put something else there, such as a cell's editor.
+        if self
+            .hand
+            .last_click
+            .take()
+            .is_some_and(|first| touch.button == MAIN_BUTTON && touch.continues(&first))
+        {
+            self.tell(Input::SecondClick);
             return Ok(());
         }
         let (snapshot, hit, later) = match is_wheel {
@@ -241,6 +195,9 @@ impl LinuxDriver {
         let was_list_open = self.open_list().is_some();
         self.keep_watch(hit.and_then(valued).map(|widget| widget.handle));
         if is_wheel {
+            if hit.is_some_and(|hit| hit.role == Role::Canvas) {
+                self.tell(Input::Unsupported("the wheel over a canvas".to_owned()));
+            }
             return Ok(());
         }
         self.hand
@@ -253,12 +210,18 @@ impl LinuxDriver {
                 ));
                 None
             }
-            Some(hit) if was_list_open || hit.role == Role::ScrollBar || valued(hit).is_some() => {
+            Some(hit)
+                if was_list_open
+                    || hit.is(States::INERT)
+                    || hit.role == Role::ScrollBar
+                    || valued(hit).is_some() =>
+            {
                 None
             }
             Some(hit) => self.press_on(hit, &touch),
         };
-        self.hand.down = Some(Down { touch, pressed });
+        let is_on_blank = hit.is_some_and(|hit| is_blank(hit) && hit.role != Role::ScrollBar);
+        self.hand.down = Some(Down { touch, pressed, is_on_blank });
         self.stream.extend(later);
         Ok(())
     }
@@ -270,6 +233,17 @@ impl LinuxDriver {
                 Input::Unsupported("a click with a key held down".to_owned())
             }
             (MAIN_BUTTON, Some(branch)) => Input::Unfold(branch),
+            (MAIN_BUTTON, None)
+                if is_blank(hit) && !self.mirror.floats(widget) && self.mirror.shows_popup() =>
+            {
+                self.tell_key(NamedKey::Escape.into(), None);
+                return None;
+            }
+            // A replay would click its middle, where something else may be.
+            (MAIN_BUTTON, None) if is_blank(hit) && !hit.children.is_empty() => return None,
+            (MAIN_BUTTON, None) if is_blank(hit) => Input::Unsupported(
+                "a click at a point on something that shows LEET no parts".to_owned(),
+            ),
             (MAIN_BUTTON, None) => {
                 Input::Press { widget, at: self.mirror.point(widget, touch.at), entered: None }
             }
@@ -282,26 +256,28 @@ impl LinuxDriver {
     }
 
     fn went_up(&mut self, up: &Touch) -> Result<(), DriverError> {
-        let Some(Down { touch: down, pressed }) =
+        let Some(Down { touch: down, pressed, is_on_blank }) =
             self.hand.down.take_if(|down| down.touch.button == up.button)
         else {
             return Ok(());
         };
         let has_travelled = !is_near(down.at, up.at);
-        if (down.is_on_frame() || has_travelled) && self.placed_window(&down)? {
+        if (pressed.is_none() || has_travelled) && self.placed_window(&down)? {
             return Ok(());
         }
         self.hand.is_ahead = true;
         let snapshot = self.mirror.snapshot.clone();
         let under = self.mirror.hit(up).and_then(|hit| snapshot.get(hit));
         let is_in_popup = down.window.as_ref().is_some_and(|window| window.is_popup);
-        let entry = under.filter(|under| {
-            self.mirror.tree.spots[&under.handle].floats && (has_travelled || is_in_popup)
-        });
+        let entry = under
+            .filter(|under| self.mirror.floats(under.handle) && (has_travelled || is_in_popup));
         match (pressed, entry.and_then(|entry| Some((entry, valued(entry)?)))) {
             (_, Some((option, list))) if option.role == Role::Option => {
                 self.hand.watched = None;
                 self.tell(Input::Choose { widget: list.handle, options: vec![option.handle] });
+            }
+            (None, _) if is_on_blank && has_travelled => {
+                self.tell(Input::Unsupported("a drag".to_owned()))
             }
             (None, _) => {}
             (Some(widget), _) => match entry.filter(|entry| entry.handle != widget) {
@@ -322,14 +298,13 @@ impl LinuxDriver {
         let at =
             self.mirror.tree.spots.contains_key(&widget).then(|| self.mirror.point(widget, up.at));
         self.tell(Input::Release { at });
-        let continues = |(last, then): &(Handle, Touch)| {
-            let pause = Duration::from_millis(down.time.wrapping_sub(then.time).into());
-            *last == widget && is_near(then.at, down.at) && pause < DOUBLE_CLICK_TIME
-        };
-        match self.hand.last_click.take().filter(continues) {
-            Some(_) => self.tell(Input::DoubleClick { answered: false }),
-            None => self.hand.last_click = Some((widget, down)),
-        }
+        let counts_clicks = |outer: Widget<'_>| outer.is_control() && outer.role != Role::TreeItem;
+        let is_counted = self
+            .mirror
+            .snapshot
+            .get(widget)
+            .is_none_or(|widget| widget.lineage().any(counts_clicks));
+        self.hand.last_click = (!is_counted).then_some(down);
     }
 
     /// Tells whether the window that a press was on has since been moved or resized.

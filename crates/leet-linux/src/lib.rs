@@ -1,19 +1,23 @@
 //! The driver for Linux desktop apps: the tree over AT-SPI, XTEST to replay, and X RECORD to record.
 
 mod activity;
+mod ask;
 mod bus;
 mod desktop;
 mod driver;
 mod echo;
 mod group;
 mod hand;
+mod hit;
 mod home;
 mod input;
 mod keys;
 mod launch;
+mod life;
 mod listen;
 mod mirror;
 mod node;
+mod reach;
 mod read;
 mod roles;
 mod screen;

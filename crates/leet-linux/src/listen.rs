@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
 
 use leet_model::{Chord, DriverError, Key, Modifiers, NamedKey, Rect};
 use x11rb::connection::Connection;
@@ -15,7 +16,7 @@ use x11rb::x11_utils::TryParse;
 
 use crate::bus::Object;
 use crate::driver::News;
-use crate::input::Pixel;
+use crate::input::{DOUBLE_CLICK_TIME, Pixel, is_near};
 use crate::keys::{self, Keymap, Stroke};
 use crate::launch::Family;
 use crate::screen::{Display, OwnWindow, Screen, Toplevel, lost, own_windows};
@@ -51,6 +52,12 @@ pub struct Touch {
 }
 
 impl Touch {
+    /// Whether it makes a double click of an earlier press.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let pause = Duration::from_millis(self.time.wrapping_sub(earlier.time).into());
+        is_near(earlier.at, self.at) && pause < DOUBLE_CLICK_TIME
+    }
+
     /// Whether it is the window manager's to answer.
     pub fn is_on_frame(&self) -> bool {
         let moves = self.modifiers.intersects(Modifiers::ALT | Modifiers::META);
@@ -223,7 +230,10 @@ impl Filter {
     /// Key events have the layout of button events.
     fn input(&mut self, kind: u8, event: &ButtonPressEvent) -> Option<Raw> {
         if kind == xproto::KEY_PRESS_EVENT {
-            let is_ours = self.screen.is_of(self.focus, &self.family)
+            // Of a new window, only its frame may have told that it has the focus.
+            let is_frame =
+                self.toplevels.iter().any(|each| each.id == self.focus && each.own.is_some());
+            let is_ours = (is_frame || self.screen.is_of(self.focus, &self.family))
                 && (!self.is_grabbed || self.has_menu_open());
             let stroke = is_ours
                 .then(|| Keymap::of(&self.screen).ok()?.stroke(event.detail, event.state))??;

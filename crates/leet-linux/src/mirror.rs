@@ -6,10 +6,11 @@ use atspi_common::Role as Platform;
 use leet_model::{AppId, Changes, Delta, DriverError, Handle, Snapshot, collapse};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::ask::cell_of;
 use crate::bus::{ACCESSIBLE, APPLICATION, Bus, Object, Pipeline, Signal};
 use crate::launch::Family;
-use crate::node::{Grid, Nodes};
-use crate::read::{Depth, Extent, Reader, cell_of};
+use crate::node::{Grid, Node, Nodes};
+use crate::read::{Depth, Extent, Reader};
 use crate::screen::{Toplevel, own_windows};
 use crate::toolkit::Toolkit;
 use crate::tree::{Builder, Handles, Tree};
@@ -22,6 +23,8 @@ pub struct Peer {
     pub pid: u32,
     pub toolkit: Toolkit,
     pub nodes: Nodes,
+    /// Menus and lists that are open, and that are no object's children.
+    loose: Vec<Object>,
     /// What must be read again.
     wanted: FxHashMap<Object, Extent>,
 }
@@ -39,8 +42,12 @@ impl Peer {
         self.want(&root, depth.into());
     }
 
-    fn note(&mut self, Signal { source, member, kind, .. }: &Signal) {
+    fn note(&mut self, Signal { source, member, kind, is_on }: &Signal) {
         let role = self.nodes.get(source).map(|node| node.role);
+        if kind == "showing" && *is_on && role.is_none() && self.toolkit.omits_popups() {
+            self.loose.push(source.clone());
+            self.want(source, Depth::All.into());
+        }
         let (extent, moves_others) = match (member.as_str(), kind.as_str()) {
             ("TextCaretMoved" | "TextSelectionChanged" | "TextAttributesChanged", _) => return,
             ("BoundsChanged", _) => {
@@ -81,8 +88,15 @@ impl Peer {
     fn read(&mut self, bus: &mut Bus, all_bounds: bool) -> Result<(), DriverError> {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.entry(self.root.clone()).and_modify(|extent| extent.facts = true);
+        wanted.extend(self.loose.iter().map(|popup| (popup.clone(), Depth::Shown.into())));
         Reader::new(&mut self.nodes, self.toolkit, all_bounds).read(bus, &self.root, wanted)?;
-        let (mut reached, mut pending) = (FxHashSet::default(), vec![&self.root]);
+        let is_open = |node: &Node| {
+            matches!(node.role, Platform::PopupMenu | Platform::List)
+                && self.toolkit.is_showing(node)
+        };
+        self.loose.retain(|popup| self.nodes.get(popup).is_some_and(is_open));
+        let (mut reached, mut pending) =
+            (FxHashSet::default(), Vec::from_iter(self.loose.iter().chain([&self.root])));
         while let Some(object) = pending.pop() {
             if reached.insert(object.clone()) {
                 pending.extend(self.nodes.get(object).into_iter().flat_map(|node| node.parts()));
@@ -159,6 +173,11 @@ impl Mirror {
             Some(peer) => peer.note(signal),
             None => self.has_other_peers = true,
         }
+        // The inner field of a spin button speaks for the whole.
+        let owner = self.tree.owners.get(&signal.source).copied();
+        let is_part =
+            |owner: &Handle| self.tree.spots[owner].object.as_ref() != Some(&signal.source);
+        owner.filter(is_part).into_iter().for_each(|owner| self.want(owner));
     }
 
     pub fn is_stale(&self) -> bool {
@@ -173,9 +192,8 @@ impl Mirror {
 
     /// Asks for what the toolkit may have changed without a word.
     pub fn want_unreported(&mut self) {
-        for peer in &mut self.peers {
-            peer.toolkit.unreported().into_iter().for_each(|depth| peer.want_all(depth));
-        }
+        let silent = self.peers.iter_mut().filter(|peer| !peer.toolkit.reports_all_changes());
+        silent.for_each(|peer| peer.want_all(Depth::Shown));
     }
 
     pub fn want(&mut self, widget: Handle) {
@@ -207,7 +225,14 @@ impl Mirror {
             let toolkit = Toolkit::of(&ask("ToolkitName")?, &ask("Version")?);
             bus.attach(&root, toolkit.has_own_socket())?;
             let wanted = FxHashMap::from_iter([(root.clone(), Depth::All.into())]);
-            self.peers.push(Peer { root, pid, toolkit, nodes: Nodes::default(), wanted });
+            self.peers.push(Peer {
+                root,
+                pid,
+                toolkit,
+                nodes: Nodes::default(),
+                loose: Vec::new(),
+                wanted,
+            });
         }
         Ok(())
     }
@@ -230,7 +255,7 @@ impl Mirror {
         let mut tree = Tree::default();
         for peer in &self.peers {
             Builder::new(&peer.nodes, peer.toolkit, &self.toplevels, &mut self.handles, &mut tree)
-                .application(&peer.root);
+                .application(&peer.root, &peer.loose);
         }
         self.handles.sweep();
         let delta = difference(&self.tree, &tree);

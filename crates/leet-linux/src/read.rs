@@ -1,16 +1,11 @@
 //! Reads objects from an app. Each reply leads to the next questions, and none waits for another.
 
-use std::collections::HashMap;
-
-use atspi_common::{Role, State, StateSet};
+use atspi_common::{Role, State};
 use leet_model::{DriverError, Rect};
 use rustc_hash::FxHashMap;
-use zbus::zvariant::Value;
 
-use crate::bus::{
-    ACCESSIBLE, Bus, COMPONENT, Call, Object, PROPERTIES, Pipeline, Reference, Reply, TABLE, TEXT,
-    VALUE,
-};
+use crate::ask::{Ask, ROW_HEADER, store};
+use crate::bus::{ACCESSIBLE, Bus, COMPONENT, Call, Object, Pipeline, Reply, TABLE};
 use crate::node::{Grid, Interfaces, Node, Nodes};
 use crate::roles;
 use crate::toolkit::Toolkit;
@@ -19,8 +14,6 @@ use crate::toolkit::Toolkit;
 const MOST_ITEMS: i32 = 1_000;
 const MOST_NODES: usize = 100_000;
 const LOWEST_ROW: i32 = 16;
-const LABEL_FOR: u32 = 1;
-const LABELLED_BY: u32 = 2;
 
 /// How much of an object, and of those below it, is read again. What is new is always read whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,32 +48,6 @@ impl From<Depth> for Extent {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Ask {
-    Role,
-    States,
-    Properties,
-    Name,
-    Description,
-    Interfaces,
-    Attributes,
-    Relations,
-    Extents,
-    Children,
-    ChildCount,
-    Child(i32),
-    Text,
-    Number,
-    Rows,
-    Columns,
-    /// The cell in the middle of a huge table's view, its index, and the row of that index.
-    MiddleCell,
-    MiddleIndex,
-    MiddleRow,
-    Header(i32),
-    Cell(i32, i32),
-}
-
 /// One object's way through the questions.
 struct Visit {
     extent: Extent,
@@ -91,6 +58,7 @@ struct Visit {
     awaited: usize,
     stage: Stage,
     was: (bool, Option<Rect>),
+    old_name: String,
 }
 
 #[derive(Clone, Copy)]
@@ -165,7 +133,15 @@ impl<'r> Reader<'r> {
         let may_change_role = extent.facts && matches!(node.role, Role::Text | Role::Entry);
         self.visits.insert(
             object.clone(),
-            Visit { extent, view, is_in_viewport, awaited: 0, stage: Stage::Identity, was },
+            Visit {
+                extent,
+                view,
+                is_in_viewport,
+                awaited: 0,
+                stage: Stage::Identity,
+                was,
+                old_name: node.name.clone(),
+            },
         );
         if is_new || may_change_role {
             self.ask(&object, Ask::Role);
@@ -182,29 +158,9 @@ impl<'r> Reader<'r> {
     }
 
     fn ask(&mut self, object: &Object, ask: Ask) {
-        let method = |member| object.call(ACCESSIBLE, member, &());
-        let call = match ask {
-            Ask::Role => method("GetRole"),
-            Ask::States => method("GetState"),
-            Ask::Properties => object.call(PROPERTIES, "GetAll", &(ACCESSIBLE,)),
-            Ask::Name => object.get(ACCESSIBLE, "Name"),
-            Ask::Description => object.get(ACCESSIBLE, "Description"),
-            Ask::Interfaces => method("GetInterfaces"),
-            Ask::Attributes => method("GetAttributes"),
-            Ask::Relations => method("GetRelationSet"),
-            Ask::Extents => object.call(COMPONENT, "GetExtents", &(self.coordinates(),)),
-            Ask::Children => method("GetChildren"),
-            Ask::ChildCount => object.get(ACCESSIBLE, "ChildCount"),
-            Ask::Child(index) => object.call(ACCESSIBLE, "GetChildAtIndex", &(index,)),
-            Ask::Text => text_of(object),
-            Ask::Number => object.get(VALUE, "CurrentValue"),
-            Ask::Rows => object.get(TABLE, "NRows"),
-            Ask::Columns => object.get(TABLE, "NColumns"),
-            Ask::Header(column) => object.call(TABLE, "GetColumnHeader", &(column,)),
-            Ask::Cell(row, column) => cell_of(object, row, column),
-            Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => return,
-        };
-        self.send(object, ask, call);
+        if let Some(call) = ask.call(object, self.coordinates()) {
+            self.send(object, ask, call);
+        }
     }
 
     fn send(&mut self, object: &Object, ask: Ask, call: Call) {
@@ -226,6 +182,7 @@ impl<'r> Reader<'r> {
             Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => {
                 self.find_view(object, ask, reply)
             }
+            Ask::Length => self.ask(object, Ask::Text(reply.property().unwrap_or_default())),
             _ => store(node, ask, reply),
         }
         let Some(visit) = self.visits.get_mut(object) else { return };
@@ -271,6 +228,8 @@ impl<'r> Reader<'r> {
             || roles::holds_items(node.role);
         let has_extents = node.role != Role::Application && (is_showing || self.all_bounds);
         let is_label = node.role == Role::Label;
+        let is_renamed =
+            is_first || facts && (toolkit.reports_all_changes() || visit.old_name != node.name);
         if !has_more {
             node.interfaces = Some(Interfaces::default());
         }
@@ -283,11 +242,12 @@ impl<'r> Reader<'r> {
             (Ask::Attributes, is_first && role == leet_model::Role::Textbox),
             (
                 Ask::Relations,
-                facts && if toolkit.relates_only_labels() { is_label } else { role.is_field() },
+                is_renamed
+                    && if toolkit.relates_only_labels() { is_label } else { role.is_field() },
             ),
             (
                 Ask::Description,
-                facts
+                is_renamed
                     && !toolkit.gives_all_properties_at_once()
                     && !is_label
                     && node.role != Role::Filler,
@@ -317,7 +277,7 @@ impl<'r> Reader<'r> {
         let Interfaces { text, value, table } = node.interfaces.unwrap_or_default();
         let facts = visit.extent.facts;
         let mut asks =
-            Vec::from_iter((facts && text && roles::holds_text(node.role)).then_some(Ask::Text));
+            Vec::from_iter((facts && text && roles::holds_text(node.role)).then_some(Ask::Length));
         asks.extend((facts && value && roles::holds_number(node.role)).then_some(Ask::Number));
         let is_seen = visit.was.0
             || self.toolkit.is_showing(node)
@@ -330,7 +290,6 @@ impl<'r> Reader<'r> {
             && visit.extent.below == Some(Depth::Layout)
             && !facts
             && visit.was.1 == node.extents
-            && self.toolkit.unreported().is_none()
         {
             visit.extent.below = None;
         }
@@ -391,7 +350,9 @@ impl<'r> Reader<'r> {
         let reach =
             self.view_of(table).map_or(0, |view| view.height).clamp(300, 3_000) / LOWEST_ROW / 2
                 + 2;
-        let Some(grid) = self.nodes.get_mut(table).map(|node| &mut node.grid) else { return };
+        let Some(Node { grid, role, .. }) = self.nodes.get_mut(table) else { return };
+        let first =
+            if *role == Role::Table && self.toolkit.has_row_headers() { ROW_HEADER } else { 0 };
         let in_view = (middle - reach).max(0)..(middle.max(reach) + reach).min(grid.rows);
         let rows = if grid.is_huge() { in_view } else { 0..grid.rows };
         let sought = grid.sought.filter(|row| !rows.contains(row) && *row < grid.rows);
@@ -399,7 +360,7 @@ impl<'r> Reader<'r> {
         (grid.headers, grid.cells) = Default::default();
         let cells = rows
             .chain(sought)
-            .flat_map(|row| columns.clone().map(move |column| Ask::Cell(row, column)));
+            .flat_map(|row| (first..columns.end).map(move |column| Ask::Cell(row, column)));
         let has_headers = self.toolkit.has_column_headers();
         columns
             .clone()
@@ -421,70 +382,5 @@ impl<'r> Reader<'r> {
         for part in node.parts().filter(is_due).cloned().collect::<Vec<_>>() {
             self.visit(part, below.unwrap_or(Depth::All).into(), Some(object));
         }
-    }
-}
-
-pub fn text_of(object: &Object) -> Call {
-    object.call(TEXT, "GetText", &(0, -1))
-}
-
-pub fn cell_of(table: &Object, row: i32, column: i32) -> Call {
-    table.call(TABLE, "GetAccessibleAt", &(row, column))
-}
-
-fn store(node: &mut Node, ask: Ask, reply: &Reply) {
-    match ask {
-        Ask::Role => {
-            node.role =
-                reply.read::<u32>().and_then(|role| role.try_into().ok()).unwrap_or(Role::Unknown)
-        }
-        Ask::States => {
-            let halves = reply.read::<Vec<u32>>().unwrap_or_default();
-            let bits = halves.iter().rev().fold(0, |bits, half| bits << 32 | u64::from(*half));
-            let known = (State::ReadOnly as u64) * 2 - 1;
-            node.states = StateSet::from_bits(bits & known).unwrap_or_default();
-        }
-        Ask::Properties => {
-            let all = reply.read::<HashMap<&str, Value<'_>>>().unwrap_or_default();
-            let text =
-                |key| all.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or_default();
-            (node.name, node.description, node.id) =
-                (text("Name"), text("Description"), text("AccessibleId"));
-            node.child_count = all.get("ChildCount").and_then(|count| count.downcast_ref().ok());
-        }
-        Ask::Name => node.name = reply.property().unwrap_or_default(),
-        Ask::Description => node.description = reply.property().unwrap_or_default(),
-        Ask::Interfaces => {
-            let all = reply.read::<Vec<&str>>().unwrap_or_default();
-            let [text, value, table] = [TEXT, VALUE, TABLE].map(|name| all.contains(&name));
-            node.interfaces = Some(Interfaces { text, value, table });
-        }
-        Ask::Attributes => {
-            let mut all = reply.read::<HashMap<&str, String>>().unwrap_or_default();
-            node.placeholder = all.remove("placeholder-text").unwrap_or_default();
-        }
-        Ask::Relations => {
-            let all = reply.read::<Vec<(u32, Vec<Reference<'_>>)>>().unwrap_or_default();
-            let first = |kind| Object::of(all.iter().find(|(each, _)| *each == kind)?.1.first()?);
-            (node.label_for, node.labelled_by) = (first(LABEL_FOR), first(LABELLED_BY));
-        }
-        Ask::Extents => {
-            node.extents =
-                reply.read::<(i32, i32, i32, i32)>().map(|sides| <[i32; 4]>::from(sides).into());
-        }
-        Ask::Children => node.children = reply.objects().unwrap_or_default(),
-        Ask::ChildCount => node.child_count = reply.property(),
-        Ask::Child(_) => node.children.extend(reply.object()),
-        Ask::Text => node.text = reply.read(),
-        Ask::Number => node.number = reply.property(),
-        Ask::Rows => node.grid.rows = reply.property().unwrap_or_default(),
-        Ask::Columns => node.grid.columns = reply.property().unwrap_or_default(),
-        Ask::Header(column) => {
-            node.grid.headers.extend(reply.object().map(|header| (column, header)))
-        }
-        Ask::Cell(row, column) => {
-            node.grid.cells.extend(reply.object().map(|cell| ((row, column), cell)))
-        }
-        Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => {}
     }
 }

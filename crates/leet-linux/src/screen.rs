@@ -30,6 +30,8 @@ x11rb::atom_manager! {
         _NET_MOVERESIZE_WINDOW,
         _NET_SUPPORTING_WM_CHECK,
         _NET_WM_NAME,
+        _NET_WM_STATE,
+        _NET_WM_STATE_MODAL,
     }
 }
 
@@ -51,7 +53,8 @@ pub fn authority(cookie: &[u8]) -> Vec<u8> {
 /// A window as the stack on the screen has it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Toplevel {
-    /// With the window manager's frame.
+    /// The window manager's frame, if it has one.
+    pub id: Window,
     pub outline: Rect,
     /// `None` if it is another app's.
     pub own: Option<OwnWindow>,
@@ -66,6 +69,7 @@ pub struct OwnWindow {
     shadow: Rect,
     /// A menu, list or tooltip, which no window manager handles.
     pub is_popup: bool,
+    pub is_modal: bool,
     pub title: String,
 }
 
@@ -195,7 +199,11 @@ impl Screen {
             let client = framed.iter().find(|(frame, _)| *frame == id).map(|(_, client)| *client);
             let client = client.or_else(|| self.is_of(id, family).then_some(id));
             let is_popup = attributes.override_redirect && client == Some(id);
-            Some(Toplevel { outline, own: client.and_then(|id| self.describe(id, is_popup).ok()) })
+            Some(Toplevel {
+                id,
+                outline,
+                own: client.and_then(|id| self.describe(id, is_popup).ok()),
+            })
         });
         Ok(toplevels.collect())
     }
@@ -222,7 +230,9 @@ impl Screen {
             width: i32::from(size.width) - shadow.width,
             height: i32::from(size.height) - shadow.height,
         };
-        Ok(OwnWindow { id, area, shadow, is_popup, title })
+        let is_modal =
+            self.numbers(id, self.atoms._NET_WM_STATE)?.contains(&self.atoms._NET_WM_STATE_MODAL);
+        Ok(OwnWindow { id, area, shadow, is_popup, is_modal, title })
     }
 
     fn ask_manager(&self, window: Window, what: Atom, data: [u32; 5]) -> Result<(), DriverError> {

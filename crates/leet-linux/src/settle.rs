@@ -67,7 +67,7 @@ impl LinuxDriver {
             return Ok(Until::Finished);
         }
         if patience.earlier_timers
-            || self.mirror.peers.iter().any(|peer| peer.toolkit.unreported().is_some())
+            || self.mirror.peers.iter().any(|peer| !peer.toolkit.reports_all_changes())
         {
             return Ok(Until::Finished);
         }
@@ -98,6 +98,7 @@ impl LinuxDriver {
         let quiet =
             self.mirror.peers.iter().map(|peer| peer.toolkit.quiet()).max().unwrap_or_default();
         let lag = if self.desktop.is_visible { LAG_OF_SHARED_DISPLAY } else { Duration::ZERO };
+        let has_no_main_loop = self.mirror.peers.iter().any(|peer| peer.toolkit.works_off_main_thread());
         let mut busy_at = Instant::now();
         // One look may pass between two processes that hand work to each other.
         let mut idle_looks = 0;
@@ -114,7 +115,7 @@ impl LinuxDriver {
                 self.last_signal.clamp(self.last_input, self.last_input + LONGEST_ANSWER);
             let time_left = LONGEST_TIMER
                 .checked_sub(last_change.elapsed())
-                .filter(|_| until == Until::Finished);
+                .filter(|_| until == Until::Finished || has_no_main_loop);
             let is_busy = match self.activity(time_left.unwrap_or_default()) {
                 Activity::Idle => false,
                 Activity::Timer | Activity::Background => time_left.is_some(),

@@ -30,7 +30,8 @@ pub fn forward(output: impl Read, news: &Sender<News>) {
             Event::Console { level: ConsoleLevel::Info, .. } => count <= MOST_A_SECOND,
             _ => count <= 10 * MOST_A_SECOND,
         };
-        if let Some(event) = reader.read(String::from_utf8_lossy(&line).trim_end()).filter(is_kept) {
+        if let Some(event) = reader.read(String::from_utf8_lossy(&line).trim_end()).filter(is_kept)
+        {
             let _ = news.send(News::Said(event));
         }
         line.clear();

@@ -8,7 +8,6 @@ use leet_model::{Rect, Role, collapse};
 use regex::Regex;
 
 use crate::node::{Node, Nodes};
-use crate::read::Depth;
 use crate::roles;
 use crate::screen::{Toplevel, own_windows};
 
@@ -65,13 +64,13 @@ impl Toolkit {
         self != Self::Gtk4
     }
 
-    /// What must be read again after each step, since no event would tell of it.
-    pub fn unreported(self) -> Option<Depth> {
-        match self {
-            Self::Gtk3 | Self::Gtk4 => None,
-            Self::Qt => Some(Depth::Layout),
-            Self::Swing | Self::Other => Some(Depth::Shown),
-        }
+    /// If not, all that it shows is read again after each step.
+    pub fn reports_all_changes(self) -> bool {
+        matches!(self, Self::Gtk3 | Self::Gtk4)
+    }
+
+    pub fn works_off_main_thread(self) -> bool {
+        self == Self::Swing
     }
 
     /// How long it must be idle and silent to have finished. Java's timers are hidden from the kernel's view.
@@ -93,9 +92,10 @@ impl Toolkit {
         matches!(self, Self::Gtk3 | Self::Swing)
     }
 
-    /// Whether a widget with no area, or outside its window, may be one that its container has put away.
-    pub fn parks_widgets(self) -> bool {
-        self == Self::Gtk4
+    /// Whether it may say that it is showing though it has been put away: it then has no area, or lies outside
+    /// its window. Qt does so with the list of a closed combo box.
+    pub fn may_park(self, node: &Node) -> bool {
+        self == Self::Gtk4 || self == Self::Qt && node.role == Platform::List
     }
 
     /// Whether a widget that the app has hidden still obeys assistive tools.
@@ -153,6 +153,15 @@ impl Toolkit {
     /// Swing gives the one label that paints every header in turn.
     pub fn has_column_headers(self) -> bool {
         self != Self::Swing
+    }
+
+    /// Qt tells of a context menu only by the signal that it is showing.
+    pub fn omits_popups(self) -> bool {
+        self == Self::Qt
+    }
+
+    pub fn has_row_headers(self) -> bool {
+        self == Self::Qt
     }
 
     /// Swing makes new objects for the items of a list, tree or table header whenever it is asked.

@@ -138,8 +138,10 @@ impl<'b> Builder<'b> {
         Self { nodes, toolkit, toplevels, handles, tree, labels: pairs.flatten().collect(), opened }
     }
 
-    pub fn application(&mut self, root: &Object) {
+    pub fn application(&mut self, root: &Object, loose: &'b [Object]) {
         let children = self.nodes.get(root).into_iter().flat_map(|root| self.children(root));
+        let children =
+            children.chain(loose.iter().filter_map(|popup| self.nodes.get_key_value(popup)));
         let shown = children
             .filter(|(_, node)| self.toolkit.is_showing(node) && node.role != Platform::ToolTip);
         let is_popup = |node: &Node| {
@@ -147,33 +149,46 @@ impl<'b> Builder<'b> {
                 || node.role == Platform::Window && node.name.is_empty()
         };
         let (popups, windows): (Vec<_>, Vec<_>) = shown.partition(|(_, node)| is_popup(node));
-        let modal = windows.iter().rposition(|(_, node)| node.is(State::Modal));
-        let (mut taken, mut front) = (FxHashSet::default(), None);
-        for (index, (object, node)) in windows.into_iter().enumerate() {
-            let Some(window) = self.x_window(node, &taken) else { continue };
+        let mut taken = FxHashSet::default();
+        let windows = windows.into_iter().filter_map(|(object, node)| {
+            let window = self.x_window(node, &taken)?;
             taken.insert(window.id);
+            Some((
+                object,
+                node,
+                window,
+                own_windows(self.toplevels).position(|each| each.id == window.id)?,
+            ))
+        });
+        let windows: Vec<_> = windows.collect();
+        // Qt tells only the window manager that a dialog is modal.
+        let modals =
+            windows.iter().filter(|(_, node, window, _)| node.is(State::Modal) || window.is_modal);
+        let (modal, mut front) = (modals.map(|(.., depth)| *depth).min(), None);
+        for (object, node, window, depth) in windows {
             let context =
-                self.window_context(node, window, modal.is_some_and(|modal| index < modal));
+                self.window_context(node, window, modal.is_some_and(|modal| depth > modal));
             let Some(handle) = self.widget(object, 0, &context) else { continue };
             self.tree.windows.push(handle);
             self.tree
                 .widgets
                 .entry(handle)
                 .and_modify(|widget| names::title(widget, &window.title));
-            let height = own_windows(self.toplevels).position(|each| each.id == window.id);
             front = front
                 .into_iter()
-                .chain([(height, handle, context)])
-                .min_by_key(|(height, ..)| *height);
+                .chain([(depth, handle, context)])
+                .min_by_key(|(depth, ..)| *depth);
         }
         let Some((_, window, mut context)) = front else { return };
         (context.parent, context.spot.floats, context.spot.view) =
             (Some(window), true, Rect::ENDLESS);
         for (object, node) in popups {
             // GTK lists a menu once more, in a window of its own.
-            if self.children(node).any(|(child, node)| {
-                !self.tree.owners.contains_key(child) && node.role != Platform::Label
-            }) {
+            let is_new = |part| {
+                !self.tree.owners.contains_key(part)
+                    && self.nodes.get(part).is_some_and(|part| part.role != Platform::Label)
+            };
+            if node.parts().any(is_new) {
                 let popup = self.widget(object, 0, &context);
                 self.tree.widgets.entry(window).and_modify(|window| window.children.extend(popup));
             }
@@ -229,6 +244,7 @@ impl<'b> Builder<'b> {
         let is_item = context.outer.is_some_and(|outer| roles::holds_items(outer.role));
         match (self.toolkit.role(node, self.nodes), context.holder) {
             _ if context.parent.is_none() => roles::window_role(node),
+            (Role::Button, Some(Role::Combobox)) if !context.spot.floats => Role::Generic,
             (Role::MenuItem | Role::ListItem, Some(Role::Combobox)) => Role::Option,
             (Role::Label | Role::Cell, Some(Role::Combobox)) if is_item => Role::Option,
             (Role::Label, Some(Role::List)) if is_item => Role::ListItem,
@@ -251,13 +267,22 @@ impl<'b> Builder<'b> {
         };
         let is_shown = match self.toolkit.is_showing(node) {
             _ if context.outer.is_some_and(Node::is_table)
-                && node.role != Platform::TableColumnHeader =>
+                && !matches!(roles::role(node), Role::ColumnHeader | Role::RowHeader) =>
+            {
+                true
+            }
+            // Swing's items say that they are not visible once they have scrolled away.
+            _ if node.role == Platform::Label
+                && context.outer.is_some_and(|outer| {
+                    roles::holds_items(outer.role)
+                        || outer.is(State::Expanded) && outer.role == Platform::Label
+                }) =>
             {
                 true
             }
             // A notebook may have pages and show no tabs.
             true if node.role == Platform::PageTab => area.is_some(),
-            true => !(self.toolkit.parks_widgets() && is_parked()),
+            true => !(self.toolkit.may_park(node) && is_parked()),
             false => {
                 context.is_in_viewport
                     && !context.is_put_away
@@ -281,6 +306,7 @@ impl<'b> Builder<'b> {
         }
         let role = self.role(node, context);
         let is_fleeting = node.is(State::Transient)
+            || context.outer.is_some_and(Node::is_table)
             || self.toolkit.remakes_items()
                 && (context.holder.is_some() || node.role == Platform::Label);
         let place =
@@ -384,7 +410,7 @@ impl<'b> Builder<'b> {
         {
             inner.holder = Some(role);
         }
-        if opens(role) {
+        if opens(role) && self.toolkit.lists_options() {
             inner.open_over();
         }
         if node.is(State::Expandable) && !node.is(State::Expanded) && role == Role::Button {

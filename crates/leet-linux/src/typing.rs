@@ -6,12 +6,12 @@ use leet_model::{
     Chord, DriverError, Handle, Input, Key, Modifiers, NamedKey, Patterns, Role, States, WidgetData,
 };
 
+use crate::ask::{length_of, text_of};
 use crate::bus::Object;
 use crate::driver::LinuxDriver;
-use crate::hand::{LONGEST_REACTION, valued};
+use crate::hand::{Hand, LONGEST_REACTION, valued};
 use crate::keys::Stroke;
 use crate::listen::Raw;
-use crate::read::text_of;
 use crate::settle::Until;
 
 const MAY_BE_SECRET: &str = "keys that may have gone to a password field";
@@ -20,6 +20,10 @@ const MAY_BE_SECRET: &str = "keys that may have gone to a password field";
 pub struct Keyboard {
     /// Where keys go, unless the last input may have changed that.
     focus: Option<Focus>,
+    /// GTK 4 may give the focus to an inner part that it does not expose. Then these tell: the field that
+    /// was last clicked, and the object whose text has changed since.
+    clicked: Option<Handle>,
+    pub edited: Option<Object>,
     /// The focused field's text as its keys would make it. Of a secret, nothing else is known.
     line: Option<Line>,
 }
@@ -43,7 +47,7 @@ impl Keyboard {
     /// An input may have moved the focus, to this field if one is given.
     pub fn moved(&mut self, to: Option<Handle>) {
         self.line.take_if(|line| Some(line.field) != to || !line.is_secret);
-        self.focus = to.map(Focus::Widget);
+        (self.focus, self.clicked, self.edited) = (to.map(Focus::Widget), to, None);
     }
 }
 
@@ -99,12 +103,24 @@ impl Edit {
 }
 
 /// Other characters may come of dead keys, or of a layout that has changed since.
-fn holds_in_order(text: &str, keys: &str) -> bool {
+fn holds_in_order(text: &str, run: &[(Stroke, Edit)]) -> bool {
+    let since_erasing =
+        run.rsplit(|(_, edit)| matches!(edit, Edit::Erase | Edit::SelectAll)).next();
     let mut rest = text.chars();
-    keys.chars().filter(char::is_ascii).all(|key| rest.any(|character| character == key))
+    since_erasing.unwrap_or_default().iter().all(|(_, edit)| match edit {
+        Edit::Insert(key) if key.is_ascii() => {
+            rest.any(|character| character.eq_ignore_ascii_case(key))
+        }
+        _ => true,
+    })
 }
 
 impl Line {
+    fn of(field: &WidgetData) -> Self {
+        let text = field.value.clone().unwrap_or_default();
+        Self { field: field.handle, is_secret: field.is(States::SECRET), text, is_selected: false }
+    }
+
     fn apply(&mut self, edit: Edit) {
         if std::mem::replace(&mut self.is_selected, edit == Edit::SelectAll)
             && edit != Edit::SelectAll
@@ -174,18 +190,24 @@ impl LinuxDriver {
             .filter(|each| is_arrow || opens(each) || is_sideways && field.is_none());
         match self.open_list().or(adjusted.map(|widget| widget.handle)) {
             Some(widget) => self.keep_watch(Some(widget)),
-            None if is_character && self.shows_secret_field() => {
-                self.tell(Input::Unsupported(MAY_BE_SECRET.to_owned()))
-            }
             None => {
                 self.keep_watch(None);
-                self.tell_key(chord, focus);
+                self.tell_stroke(stroke, focus);
             }
         }
         if !is_sideways || field.is_none() {
             self.hand.keyboard.moved(None);
         }
         Ok(())
+    }
+
+    fn tell_stroke(&mut self, stroke: Stroke, focus: Option<Handle>) {
+        let Stroke::Chord(chord) = stroke else { return };
+        let is_character = matches!(chord.key, Key::Character(_)) && chord.modifiers.is_empty();
+        match is_character && self.shows_secret_field() {
+            true => self.tell(Input::Unsupported(MAY_BE_SECRET.to_owned())),
+            false => self.tell_key(chord, focus),
+        }
     }
 
     fn shows_secret_field(&self) -> bool {
@@ -199,11 +221,17 @@ impl LinuxDriver {
     fn focus(&mut self) -> Result<Option<Handle>, DriverError> {
         if self.hand.keyboard.focus.is_none() && self.hand.is_ahead {
             self.wait(Until::Idle, Instant::now() + LONGEST_REACTION)?;
-            // A quick hand may have moved on by now, so the first word from the app counts.
-            let told = self.hand.queue.iter().position(|raw| matches!(raw, Raw::Focus(_)));
-            match told.and_then(|index| self.hand.queue.remove(index)) {
-                Some(Raw::Focus(object)) => self.hand.keyboard.focused(object),
-                _ => self.catch_up()?,
+            self.catch_up()?;
+            let Hand { queue, keyboard, .. } = &mut self.hand;
+            let is_letter = |raw: &Raw| {
+                matches!(raw, Raw::Key(Stroke::Chord(Chord { key: Key::Character(_), .. })))
+            };
+            let told = queue.iter().position(|raw| matches!(raw, Raw::Focus(_)));
+            if queue.iter().all(|raw| is_letter(raw) || matches!(raw, Raw::Focus(_))) {
+                queue.retain(is_letter);
+            } else if let Some(Raw::Focus(object)) = told.and_then(|index| queue.remove(index)) {
+                // A quick hand has moved on, so the first word from the app counts, and not the mirror.
+                keyboard.focused(object);
             }
         }
         let known = |driver: &Self| match driver.hand.keyboard.focus.as_ref()? {
@@ -218,95 +246,113 @@ impl LinuxDriver {
         {
             self.see_reaction()?;
         }
-        let active = self.screen.active_window();
-        let focused = self
-            .mirror
-            .snapshot
-            .widgets()
-            .filter(|widget| widget.is(States::FOCUSED | States::RENDERED));
-        let in_front =
-            focused.filter(|widget| self.mirror.tree.spots[&widget.handle].window == active).last();
-        Ok(known(self)
-            .filter(|widget| is_shown(self, widget))
-            .or(in_front.map(|widget| widget.handle)))
+        let (active, mirror) = (self.screen.active_window(), &self.mirror);
+        let focused = mirror.snapshot.widgets().filter(|widget| widget.is(States::FOCUSED));
+        let candidates = focused
+            .map(|widget| widget.handle)
+            .chain(known(self))
+            .filter(|widget| is_shown(self, widget));
+        // A table's cell may say that it has the focus beside the field that does. Among equals the last counts.
+        let told = candidates.max_by_key(|widget| {
+            (
+                mirror.tree.spots[widget].window == active,
+                mirror.tree.widgets[widget].is(States::EDITABLE),
+            )
+        });
+        if told.is_some() {
+            return Ok(told);
+        }
+        self.wait(Until::Idle, Instant::now() + LONGEST_REACTION)?;
+        let Keyboard { clicked, edited, .. } = &self.hand.keyboard;
+        let field = edited
+            .as_ref()
+            .and_then(|object| self.mirror.tree.owners.get(object).copied())
+            .or(*clicked);
+        let field = field.filter(|field| {
+            self.mirror
+                .tree
+                .widgets
+                .get(field)
+                .is_some_and(|field| field.is(States::EDITABLE | States::RENDERED))
+        });
+        self.hand.keyboard.focus = field.map(Focus::Widget);
+        Ok(field)
     }
 
-    /// Takes this key, and all that have come after it and edit too.
-    fn typed(&mut self, field: &WidgetData, first: Stroke) -> Result<(), DriverError> {
-        let (widget, is_secret) = (field.handle, field.is(States::SECRET));
-        let fresh = || Line {
-            field: widget,
-            is_secret,
-            text: field.value.clone().unwrap_or_default(),
-            is_selected: false,
-        };
-        let mut line = self
-            .hand
-            .keyboard
-            .line
-            .take()
-            .filter(|line| line.field == widget)
-            .unwrap_or_else(fresh);
-        let (start, mut before_last, mut last, mut keys) =
-            (line.text.clone(), line.text.clone(), first, String::new());
-        while let Some(edit) = Edit::of(last, field) {
-            before_last.clone_from(&line.text);
-            line.apply(edit);
-            match edit {
-                Edit::Insert(character) => keys.push(character),
-                Edit::Erase | Edit::SelectAll => keys.clear(),
-                Edit::Other => {}
-            }
-            if !self.hand.has_input() && !is_secret {
+    /// Takes the keys that have come after this one, for as long as they edit too.
+    fn take_run(
+        &mut self,
+        field: &WidgetData,
+        first: Stroke,
+    ) -> Result<Vec<(Stroke, Edit)>, DriverError> {
+        let (mut run, mut next) = (Vec::new(), Some(first));
+        while let Some((stroke, edit)) =
+            next.and_then(|stroke| Some((stroke, Edit::of(stroke, field)?)))
+        {
+            run.push((stroke, edit));
+            if !self.hand.has_input() && !field.is(States::SECRET) {
                 self.wait(Until::Idle, Instant::now() + LONGEST_REACTION)?;
             }
-            match self
-                .hand
-                .queue
-                .iter()
-                .position(|raw| !matches!(raw, Raw::Focus(_)))
-                .map(|at| (at, &self.hand.queue[at]))
-            {
-                Some((at, &Raw::Key(next)))
-                    if Edit::of(next, field).is_some() && edit != Edit::Insert('\n') =>
-                {
-                    last = next;
-                    self.hand.queue.remove(at);
-                }
-                _ => break,
-            }
+            let queue = &mut self.hand.queue;
+            let at = queue.iter().position(|raw| !matches!(raw, Raw::Focus(_)));
+            let goes_on = |at: &usize| {
+                matches!(queue[*at], Raw::Key(key) if Edit::of(key, field).is_some())
+                    && edit != Edit::Insert('\n')
+            };
+            next = match at.filter(goes_on).and_then(|at| queue.remove(at)) {
+                Some(Raw::Key(key)) => Some(key),
+                _ => None,
+            };
         }
-        let text = if is_secret { None } else { self.text_after_keys(widget)? };
+        Ok(run)
+    }
+
+    fn typed(&mut self, field: &WidgetData, first: Stroke) -> Result<(), DriverError> {
+        let (widget, run) = (field.handle, self.take_run(field, first)?);
+        let Some(((last, last_edit), earlier)) = run.split_last() else { return Ok(()) };
+        let known = self.hand.keyboard.line.take().filter(|line| line.field == widget);
+        let mut line = known.unwrap_or_else(|| Line::of(field));
+        let start = line.text.clone();
+        earlier.iter().for_each(|(_, edit)| line.apply(*edit));
+        let before_last = line.text.clone();
+        line.apply(*last_edit);
+
+        let text = if line.is_secret { None } else { self.text_after_keys(widget)? };
         let is_overtaken = self.hand.has_input();
-        let is_typing = |text: &String| {
-            Edit::of(last, field).is_some_and(|edit| edit.explains(&before_last, text))
+        let is_own_key = |text: &str| {
+            !last_edit.explains(&before_last, text)
+                && (!is_overtaken || *last_edit == Edit::Insert('\n'))
         };
-        match (text, last) {
-            _ if is_secret => {}
-            (Some(text), _)
-                if is_typing(&text) && (!is_overtaken || holds_in_order(&text, &keys)) =>
+        match text {
+            _ if line.is_secret => {}
+            // The field took none of them, so they were the app's.
+            Some(text)
+                if text == start
+                    && text != line.text
+                    && !is_overtaken
+                    && !run.iter().any(|(_, edit)| *edit == Edit::SelectAll) =>
             {
-                line.text = text
-            }
-            (Some(_), Stroke::Chord(chord))
-                if !is_overtaken || chord.key == Key::Named(NamedKey::Enter) =>
-            {
-                self.tell_edit(widget, &start, before_last);
-                self.tell_key(chord, Some(widget));
-                self.hand.keyboard.moved(None);
+                run.iter().for_each(|(stroke, _)| self.tell_stroke(*stroke, None));
                 return Ok(());
             }
-            // The next input has already done away with the text, so the keys are all there is to go by.
-            _ if self.shows_secret_field()
-                && self.hand.keyboard.focus != Some(Focus::Widget(widget)) =>
-            {
+            Some(text) if !is_own_key(&text) && (!is_overtaken || holds_in_order(&text, &run)) => {
+                line.text = text
+            }
+            // From here on the keys are all there is to go by, since the app has done away with the text.
+            _ if self.shows_secret_field() && self.hand.keyboard.clicked != Some(widget) => {
                 self.tell(Input::Unsupported(MAY_BE_SECRET.to_owned()));
+                return Ok(());
+            }
+            Some(text) if is_own_key(&text) => {
+                self.tell_edit(widget, &start, before_last);
+                self.tell_stroke(*last, None);
+                self.hand.keyboard.moved(None);
                 return Ok(());
             }
             _ => {}
         }
         self.tell_edit(widget, &start, line.text.clone());
-        self.hand.keyboard.line = Some(line);
+        let is_secret = self.hand.keyboard.line.insert(line).is_secret;
         // A title may follow the text, and the next step may be named after it.
         if is_overtaken || is_secret { Ok(()) } else { self.catch_up() }
     }
@@ -326,7 +372,7 @@ impl LinuxDriver {
         if self.hand.has_input() {
             self.wait(Until::Idle, Instant::now() + LONGEST_REACTION)?;
         }
-        let reply = self.bus.ask(text_of(&object));
-        Ok(self.unless_hung(reply)?.read())
+        let length = self.ask(length_of(&object))?.property().unwrap_or_default();
+        Ok(self.ask(text_of(&object, length))?.read())
     }
 }

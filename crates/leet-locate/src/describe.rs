@@ -292,10 +292,10 @@ fn card_texts(widget: Widget<'_>) -> Vec<&str> {
 }
 
 fn is_prose(holder: Widget<'_>) -> bool {
-    !holder
-        .lineage()
-        .take(near::FARTHEST)
-        .any(|outer| outer.role.is_control() && outer.role != Role::Link)
+    // What a status line says will not be there next time.
+    let is_passing = |role| matches!(role, Role::Status | Role::Alert | Role::Timer);
+    let mut around = holder.lineage().take(near::FARTHEST).map(|outer| outer.role);
+    !around.any(|role| role.is_control() && role != Role::Link || is_passing(role))
 }
 
 /// Short texts around a widget: those of its smallest container first, and there the closest first.

@@ -23,6 +23,8 @@ pub enum Input {
     DoubleClick {
         answered: bool,
     },
+    /// The last click has become a double click, and its second half is not told by itself.
+    SecondClick,
     RightClick(Handle),
     /// A press on the arrow that opens or closes this branch.
     Unfold(Handle),

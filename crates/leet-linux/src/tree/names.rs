@@ -20,11 +20,29 @@ impl<'b> Builder<'b> {
         context: &Context<'_>,
     ) {
         let (role, own) = (widget.role, self.toolkit.name(&node.name, widget.role));
+        // Qt has a group box label all that it holds.
         let label = self.labels.get(object).and_then(|label| self.nodes.get(*label));
         let label = label
-            .filter(|_| role.is_field())
+            .filter(|label| {
+                label.role == Platform::Label
+                    && role.is_field()
+                    && (own.is_empty() || !role.is_toggle())
+            })
             .map(|label| self.toolkit.name(&label.name, Role::Label));
         let inner = || self.subtree(&widget.children);
+        let labelled = || {
+            let shown =
+                inner().filter(|part| self.tree.spots[&part.handle].floats == context.spot.floats);
+            collapse(
+                &shown
+                    .flat_map(|part| &part.runs)
+                    .map(|run| run.1.as_str())
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
+        };
+        // GTK 4 calls every tab of a notebook "Tab".
+        let own = if role == Role::Tab && !labelled().is_empty() { String::new() } else { own };
         let text = match role {
             Role::Document | Role::Paragraph => collapse(node.text.as_deref().unwrap_or_default()),
             Role::MenuItem | Role::Tab | Role::TreeItem => own.clone(),
@@ -53,7 +71,7 @@ impl<'b> Builder<'b> {
             Role::Textbox => node.text.clone(),
             Role::Combobox => match inner().find(|part| part.is(States::EDITABLE)) {
                 Some(field) => field.value.clone(),
-                None => Some(own.clone()),
+                None => Some(if own.is_empty() { labelled() } else { own.clone() }),
             },
             _ => node
                 .text
@@ -71,10 +89,11 @@ impl<'b> Builder<'b> {
             _ => own,
         };
         let shown = || {
-            let runs = inner()
-                .filter(|_| role.is_control() && !role.is_field() || role.is_toggle())
-                .flat_map(|part| &part.runs);
-            collapse(&runs.map(|run| run.1.as_str()).collect::<Vec<_>>().join(" "))
+            if role.is_control() && !role.is_field() || role.is_toggle() {
+                labelled()
+            } else {
+                String::new()
+            }
         };
         // As on the web, a tooltip names what nothing else does. A wrapper may hold it.
         let wrapper =

@@ -14,9 +14,9 @@ impl<'b> Builder<'b> {
             Role::SpinButton | Role::Slider | Role::Document
                 if node.role != Platform::DocumentWeb =>
             {
-                self.absorb(node, widget)
+                self.absorb(node, widget, inner)
             }
-            Role::Textbox if node.is(State::MultiLine) => self.absorb(node, widget),
+            Role::Textbox if node.is(State::MultiLine) => self.absorb(node, widget, inner),
             Role::TabList
                 if self.children(node).any(|(_, tab)| {
                     tab.role == Platform::PageTab
@@ -32,19 +32,27 @@ impl<'b> Builder<'b> {
         if matches!(widget.role, Role::Generic | Role::Group | Role::Window | Role::Dialog) {
             self.put_in_reading_order(&mut widget.children);
         }
-        let is_open = widget.children.iter().any(|child| self.is_open_popup(*child));
+        let is_entry = |role| {
+            matches!(
+                role,
+                Role::Menu
+                    | Role::MenuItem
+                    | Role::MenuItemCheckbox
+                    | Role::MenuItemRadio
+                    | Role::Option
+            )
+        };
+        let is_open = || {
+            self.subtree(&widget.children)
+                .any(|part| part.is(States::RENDERED) && is_entry(part.role))
+        };
         if opens(widget.role) && self.subtree(&widget.children).any(|part| part.role.is_control()) {
+            widget.states.set(States::EXPANDED, is_open());
             widget.patterns |= Patterns::EXPAND_COLLAPSE;
-            widget.states.set(States::EXPANDED, is_open);
         }
         if widget.role == Role::Combobox && self.toolkit.lists_options() {
             widget.patterns |= Patterns::SELECTION;
         }
-    }
-
-    fn is_open_popup(&self, child: Handle) -> bool {
-        let child = &self.tree.widgets[&child];
-        child.is(States::RENDERED) && !child.is(States::EDITABLE)
     }
 
     fn each(&mut self, objects: &'b [Object], inner: &Context<'b>) -> Vec<Handle> {
@@ -55,13 +63,15 @@ impl<'b> Builder<'b> {
             .collect()
     }
 
-    /// The arrows and inner field of a spin button, say, are no widgets of their own.
-    fn absorb(&mut self, node: &'b Node, widget: &mut WidgetData) {
+    /// The arrows and inner field of a spin button, say, are no widgets of their own. Its menu is.
+    fn absorb(&mut self, node: &'b Node, widget: &mut WidgetData, inner: &Context<'b>) {
         for (object, part) in self.children(node) {
-            if self.tree.owners.insert(object.clone(), widget.handle).is_none() {
+            if part.role == Platform::Menu {
+                widget.children.extend(self.widget(object, 0, inner));
+            } else if self.tree.owners.insert(object.clone(), widget.handle).is_none() {
                 widget.states |=
                     if part.is(State::Focused) { States::FOCUSED } else { States::empty() };
-                self.absorb(part, widget);
+                self.absorb(part, widget, inner);
             }
         }
     }

@@ -34,6 +34,10 @@ impl Recorder<'_, '_> {
             Input::Press { widget, at, entered } => self.pressed(widget, at, entered),
             Input::Release { at } => self.released(at),
             Input::DoubleClick { answered } => self.double_clicked(answered),
+            Input::SecondClick => match self.last.as_ref().map(|last| &last.action) {
+                Some(Action::Click(target)) => self.amend(Action::DoubleClick(target.clone())),
+                _ => self.unsupported("the second half of a double click".to_owned()),
+            },
             Input::KeyDown { chord, focus } => self.key_down(chord, focus),
             Input::KeyUp if matches!(self.held, Some(Held::Key(..))) => self.release_held(),
             Input::KeyUp => Ok(()),

@@ -67,7 +67,11 @@ pub fn record(
         unrecorded: None,
     };
     match start {
-        Start::Afresh(_) => recorder.open()?,
+        Start::Afresh(_) => recorder.open().or_else(|halt| {
+            // An app that dies as it starts has a finding to show for it.
+            let is_stopped = matches!(halt, Halt::Driver(DriverError::Stopped));
+            if is_stopped { recorder.finish().and(Err(halt)) } else { Err(halt) }
+        })?,
         Start::Line(plan, line) => {
             crate::replay(recorder.session, plan, Some(line))?;
             recorder.session.driver.hand_over()?;

@@ -1,0 +1,144 @@
+//! The questions that are put to an object, and where their answers go.
+
+use std::collections::HashMap;
+
+use atspi_common::{Role, State, StateSet};
+use zbus::zvariant::Value;
+
+use crate::bus::{
+    ACCESSIBLE, COMPONENT, Call, Object, PROPERTIES, Reference, Reply, TABLE, TEXT, VALUE,
+};
+use crate::node::{Interfaces, Node};
+
+const LONGEST_TEXT: i32 = 1_000_000;
+/// The column that stands for it.
+pub const ROW_HEADER: i32 = -1;
+const LABEL_FOR: u32 = 1;
+const LABELLED_BY: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub enum Ask {
+    Role,
+    States,
+    Properties,
+    Name,
+    Description,
+    Interfaces,
+    Attributes,
+    Relations,
+    Extents,
+    Children,
+    ChildCount,
+    Child(i32),
+    Length,
+    Text(i32),
+    Number,
+    Rows,
+    Columns,
+    /// The cell in the middle of a huge table's view, its index, and the row of that index.
+    MiddleCell,
+    MiddleIndex,
+    MiddleRow,
+    Header(i32),
+    Cell(i32, i32),
+}
+
+impl Ask {
+    /// `None` for a question that is put to what an earlier answer names.
+    pub fn call(self, object: &Object, coordinates: u32) -> Option<Call> {
+        let method = |member| object.call(ACCESSIBLE, member, &());
+        Some(match self {
+            Ask::Role => method("GetRole"),
+            Ask::States => method("GetState"),
+            Ask::Properties => object.call(PROPERTIES, "GetAll", &(ACCESSIBLE,)),
+            Ask::Name => object.get(ACCESSIBLE, "Name"),
+            Ask::Description => object.get(ACCESSIBLE, "Description"),
+            Ask::Interfaces => method("GetInterfaces"),
+            Ask::Attributes => method("GetAttributes"),
+            Ask::Relations => method("GetRelationSet"),
+            Ask::Extents => object.call(COMPONENT, "GetExtents", &(coordinates,)),
+            Ask::Children => method("GetChildren"),
+            Ask::ChildCount => object.get(ACCESSIBLE, "ChildCount"),
+            Ask::Child(index) => object.call(ACCESSIBLE, "GetChildAtIndex", &(index,)),
+            Ask::Length => length_of(object),
+            Ask::Text(length) => text_of(object, length),
+            Ask::Number => object.get(VALUE, "CurrentValue"),
+            Ask::Rows => object.get(TABLE, "NRows"),
+            Ask::Columns => object.get(TABLE, "NColumns"),
+            Ask::Header(column) => object.call(TABLE, "GetColumnHeader", &(column,)),
+            Ask::Cell(row, ROW_HEADER) => object.call(TABLE, "GetRowHeader", &(row,)),
+            Ask::Cell(row, column) => cell_of(object, row, column),
+            Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => return None,
+        })
+    }
+}
+
+pub fn length_of(object: &Object) -> Call {
+    object.get(TEXT, "CharacterCount")
+}
+
+/// The specification lets -1 stand for the end, but GTK 4 then gives nothing.
+pub fn text_of(object: &Object, length: i32) -> Call {
+    object.call(TEXT, "GetText", &(0, length.min(LONGEST_TEXT)))
+}
+
+pub fn cell_of(table: &Object, row: i32, column: i32) -> Call {
+    table.call(TABLE, "GetAccessibleAt", &(row, column))
+}
+
+pub fn store(node: &mut Node, ask: Ask, reply: &Reply) {
+    match ask {
+        Ask::Role => {
+            node.role =
+                reply.read::<u32>().and_then(|role| role.try_into().ok()).unwrap_or(Role::Unknown)
+        }
+        Ask::States => {
+            let halves = reply.read::<Vec<u32>>().unwrap_or_default();
+            let bits = halves.iter().rev().fold(0, |bits, half| bits << 32 | u64::from(*half));
+            let known = (State::ReadOnly as u64) * 2 - 1;
+            node.states = StateSet::from_bits(bits & known).unwrap_or_default();
+        }
+        Ask::Properties => {
+            let all = reply.read::<HashMap<&str, Value<'_>>>().unwrap_or_default();
+            let text =
+                |key| all.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or_default();
+            (node.name, node.description, node.id) =
+                (text("Name"), text("Description"), text("AccessibleId"));
+            node.child_count = all.get("ChildCount").and_then(|count| count.downcast_ref().ok());
+        }
+        Ask::Name => node.name = reply.property().unwrap_or_default(),
+        Ask::Description => node.description = reply.property().unwrap_or_default(),
+        Ask::Interfaces => {
+            let all = reply.read::<Vec<&str>>().unwrap_or_default();
+            let [text, value, table] = [TEXT, VALUE, TABLE].map(|name| all.contains(&name));
+            node.interfaces = Some(Interfaces { text, value, table });
+        }
+        Ask::Attributes => {
+            let mut all = reply.read::<HashMap<&str, String>>().unwrap_or_default();
+            node.placeholder = all.remove("placeholder-text").unwrap_or_default();
+        }
+        Ask::Relations => {
+            let all = reply.read::<Vec<(u32, Vec<Reference<'_>>)>>().unwrap_or_default();
+            let first = |kind| Object::of(all.iter().find(|(each, _)| *each == kind)?.1.first()?);
+            (node.label_for, node.labelled_by) = (first(LABEL_FOR), first(LABELLED_BY));
+        }
+        Ask::Extents => {
+            node.extents =
+                reply.read::<(i32, i32, i32, i32)>().map(|sides| <[i32; 4]>::from(sides).into());
+        }
+        Ask::Children => node.children = reply.objects().unwrap_or_default(),
+        Ask::ChildCount => node.child_count = reply.property(),
+        Ask::Child(_) => node.children.extend(reply.object()),
+        Ask::Text(_) => node.text = reply.read(),
+        Ask::Number => node.number = reply.property(),
+        Ask::Rows => node.grid.rows = reply.property().unwrap_or_default(),
+        Ask::Columns => node.grid.columns = reply.property().unwrap_or_default(),
+        Ask::Header(column) => {
+            node.grid.headers.extend(reply.object().map(|header| (column, header)))
+        }
+        Ask::Cell(row, column) => {
+            node.grid.cells.extend(reply.object().map(|cell| ((row, column), cell)))
+        }
+        Ask::Length | Ask::MiddleCell | Ask::MiddleIndex | Ask::MiddleRow => {}
+    }
+}
