@@ -105,7 +105,7 @@ impl LinuxDriver {
                 Raw::Down(touch) => self.went_down(touch)?,
                 Raw::Up(touch) => self.went_up(&touch)?,
                 Raw::Key(stroke) => self.struck(stroke)?,
-                Raw::Focus(object) => self.hand.keyboard.focused(object),
+                Raw::Focus(object) => self.hand.keyboard.focused(object, &self.mirror),
                 Raw::Dismiss if self.open_list().is_some() => {}
                 Raw::Dismiss => self.tell_key(NamedKey::Escape.into(), None),
                 Raw::Close(id) => self

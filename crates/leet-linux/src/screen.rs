@@ -32,6 +32,8 @@ x11rb::atom_manager! {
         _NET_WM_NAME,
         _NET_WM_STATE,
         _NET_WM_STATE_MODAL,
+        _NET_WM_WINDOW_TYPE,
+        _NET_WM_WINDOW_TYPE_TOOLTIP,
     }
 }
 
@@ -67,7 +69,7 @@ pub struct OwnWindow {
     pub area: Rect,
     /// The shadow's width and height at the top left, and in all.
     shadow: Rect,
-    /// A menu, list or tooltip, which no window manager handles.
+    /// A menu or list, which no window manager handles.
     pub is_popup: bool,
     pub is_modal: bool,
     pub title: String,
@@ -174,7 +176,7 @@ impl Screen {
         window > 1 && pids.any(|pid| family.includes(pid))
     }
 
-    /// The windows on the screen, the topmost first.
+    /// The windows on the screen but for the app's tooltips, the topmost first.
     pub fn toplevels(&self, family: &Family) -> Result<Vec<Toplevel>, DriverError> {
         let x = &self.connection;
         let stack = x.query_tree(self.root).map_err(lost)?.reply().map_err(lost)?.children;
@@ -199,6 +201,10 @@ impl Screen {
             let client = framed.iter().find(|(frame, _)| *frame == id).map(|(_, client)| *client);
             let client = client.or_else(|| self.is_of(id, family).then_some(id));
             let is_popup = attributes.override_redirect && client == Some(id);
+            let kinds = || self.numbers(id, self.atoms._NET_WM_WINDOW_TYPE).unwrap_or_default();
+            if is_popup && kinds().contains(&self.atoms._NET_WM_WINDOW_TYPE_TOOLTIP) {
+                return None;
+            }
             Some(Toplevel {
                 id,
                 outline,

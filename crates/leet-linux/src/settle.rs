@@ -98,7 +98,8 @@ impl LinuxDriver {
         let quiet =
             self.mirror.peers.iter().map(|peer| peer.toolkit.quiet()).max().unwrap_or_default();
         let lag = if self.desktop.is_visible { LAG_OF_SHARED_DISPLAY } else { Duration::ZERO };
-        let has_no_main_loop = self.mirror.peers.iter().any(|peer| peer.toolkit.works_off_main_thread());
+        let has_no_main_loop =
+            self.mirror.peers.iter().any(|peer| peer.toolkit.works_off_main_thread());
         let mut busy_at = Instant::now();
         // One look may pass between two processes that hand work to each other.
         let mut idle_looks = 0;

@@ -14,6 +14,8 @@ use crate::screen::{OwnWindow, Toplevel, own_windows};
 use crate::toolkit::Toolkit;
 
 const DEEPEST: usize = 200;
+/// Between a pop-up's content and the edge of its X window.
+const WIDEST_MARGIN: i32 = 12;
 
 /// What a widget's handle stands for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -316,13 +318,20 @@ impl<'b> Builder<'b> {
 
         let mut context = context.clone();
         let extents = node.extents.and_then(|extents| self.toolkit.place(extents));
-        let popup = extents.zip(self.popup_of_size(extents, &context));
+        let popup = extents.zip(self.popup_of_size(extents, &context)).filter(|_| {
+            matches!(role, Role::Menu | Role::Generic | Role::Dialog) && context.parent.is_some()
+        });
         if role == Role::Menu || popup.is_some() {
             context.open_over();
         }
         if let Some((extents, popup)) = popup {
-            (context.zero, context.popup) =
-                ((popup.area.x - extents.x, popup.area.y - extents.y), Some(popup.id));
+            (context.zero, context.popup) = (
+                (
+                    popup.area.middle().0 - extents.middle().0,
+                    popup.area.bottom() - extents.bottom(),
+                ),
+                Some(popup.id),
+            );
         }
         let area = match context.parent {
             None => Some(context.spot.view),
@@ -359,8 +368,10 @@ impl<'b> Builder<'b> {
         let extents = extents.filter(|_| self.toolkit.measures_in_window())?;
         let mut popups = own_windows(self.toplevels)
             .filter(|window| window.is_popup && Some(window.id) != context.popup);
-        popups
-            .find(|popup| (popup.area.width, popup.area.height) == (extents.width, extents.height))
+        let fits = |room: i32, side: i32| (0..=WIDEST_MARGIN).contains(&(room - side));
+        popups.find(|popup| {
+            fits(popup.area.width, extents.width) && fits(popup.area.height, extents.height)
+        })
     }
 
     fn whereabouts(

@@ -12,6 +12,7 @@ use crate::driver::LinuxDriver;
 use crate::hand::{Hand, LONGEST_REACTION, valued};
 use crate::keys::Stroke;
 use crate::listen::Raw;
+use crate::mirror::Mirror;
 use crate::settle::Until;
 
 const MAY_BE_SECRET: &str = "keys that may have gone to a password field";
@@ -24,6 +25,8 @@ pub struct Keyboard {
     /// was last clicked, and the object whose text has changed since.
     clicked: Option<Handle>,
     pub edited: Option<Object>,
+    /// What Tab has just left. Word that it has the focus can only be late.
+    left: Option<Handle>,
     /// The focused field's text as its keys would make it. Of a secret, nothing else is known.
     line: Option<Line>,
 }
@@ -35,8 +38,10 @@ enum Focus {
 }
 
 impl Keyboard {
-    pub fn focused(&mut self, object: Object) {
-        self.focus = Some(Focus::Object(object));
+    pub fn focused(&mut self, object: Object, mirror: &Mirror) {
+        if self.left.is_none() || mirror.tree.owners.get(&object) != self.left.as_ref() {
+            (self.focus, self.left) = (Some(Focus::Object(object)), None);
+        }
     }
 
     /// Whether the last input was typing, which moves nothing.
@@ -47,7 +52,8 @@ impl Keyboard {
     /// An input may have moved the focus, to this field if one is given.
     pub fn moved(&mut self, to: Option<Handle>) {
         self.line.take_if(|line| Some(line.field) != to || !line.is_secret);
-        (self.focus, self.clicked, self.edited) = (to.map(Focus::Widget), to, None);
+        (self.focus, self.clicked, self.edited, self.left) =
+            (to.map(Focus::Widget), to, None, None);
     }
 }
 
@@ -195,9 +201,15 @@ impl LinuxDriver {
                 self.tell_stroke(stroke, focus);
             }
         }
-        if !is_sideways || field.is_none() {
-            self.hand.keyboard.moved(None);
+        match focus {
+            // Looking again after each letter of a burst would leave the recorder far behind.
+            Some(focus) if is_character && self.hand.has_input() => {
+                self.hand.keyboard.focus = Some(Focus::Widget(focus))
+            }
+            _ if is_sideways && field.is_some() => {}
+            _ => self.hand.keyboard.moved(None),
         }
+        self.hand.keyboard.left = focus.filter(|_| chord.key == Key::Named(NamedKey::Tab));
         Ok(())
     }
 
@@ -231,7 +243,7 @@ impl LinuxDriver {
                 queue.retain(is_letter);
             } else if let Some(Raw::Focus(object)) = told.and_then(|index| queue.remove(index)) {
                 // A quick hand has moved on, so the first word from the app counts, and not the mirror.
-                keyboard.focused(object);
+                keyboard.focused(object, &self.mirror);
             }
         }
         let known = |driver: &Self| match driver.hand.keyboard.focus.as_ref()? {
@@ -344,23 +356,23 @@ impl LinuxDriver {
                 return Ok(());
             }
             Some(text) if is_own_key(&text) => {
-                self.tell_edit(widget, &start, before_last);
+                if before_last != start {
+                    self.tell(Input::Edit { widget, text: before_last });
+                }
                 self.tell_stroke(*last, None);
                 self.hand.keyboard.moved(None);
                 return Ok(());
             }
             _ => {}
         }
-        self.tell_edit(widget, &start, line.text.clone());
+        // If the mirror had caught up with these keys, the text that they started from is not known.
+        let has_inserted = run.iter().any(|(_, edit)| matches!(edit, Edit::Insert(_)));
+        if has_inserted || line.text != start {
+            self.tell(Input::Edit { widget, text: line.text.clone() });
+        }
         let is_secret = self.hand.keyboard.line.insert(line).is_secret;
         // A title may follow the text, and the next step may be named after it.
         if is_overtaken || is_secret { Ok(()) } else { self.catch_up() }
-    }
-
-    fn tell_edit(&mut self, widget: Handle, before: &str, text: String) {
-        if text != before {
-            self.tell(Input::Edit { widget, text });
-        }
     }
 
     /// Reads past the mirror, which must stay as it was before the next input.
