@@ -30,9 +30,12 @@ impl<'b> Builder<'b> {
             })
             .map(|label| self.toolkit.name(&label.name, Role::Label));
         let inner = || self.subtree(&widget.children);
+        let is_rendered = widget.is(States::RENDERED);
         let labelled = || {
-            let shown =
-                inner().filter(|part| self.tree.spots[&part.handle].floats == context.spot.floats);
+            let shown = inner().filter(|part| {
+                self.tree.spots[&part.handle].floats == context.spot.floats
+                    && part.is(States::RENDERED) == is_rendered
+            });
             collapse(
                 &shown
                     .flat_map(|part| &part.runs)

@@ -110,8 +110,16 @@ fn e3_the_testability_rules_count_distinct_widgets() {
     );
     let count = |rule| ran.exits(0).found("/rule").iter().filter(|found| found.0 == rule).count();
     assert_eq!(
-        ["missing-name", "missing-id", "anonymous-widget", "integer-name", "integer-id"].map(count),
-        [0, 18, 0, 10, 0]
+        [
+            "missing-name",
+            "missing-id",
+            "anonymous-widget",
+            "integer-name",
+            "integer-id",
+            "unstable-id"
+        ]
+        .map(count),
+        [0, 18, 0, 10, 0, 0]
     );
 }
 
