@@ -40,6 +40,9 @@ pub struct Options {
     /// The port for the recording, which the script will name; 0 takes any free one
     #[arg(long, default_value_t = 0)]
     port: u16,
+    /// Use this executable, and build none
+    #[arg(long, value_name = "FILE")]
+    leet: Option<PathBuf>,
     /// Copy the recorded scripts and their maps here
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
@@ -54,7 +57,7 @@ enum Part {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let leet = Leet::copy(&release::build()?, app::random_password()?)?;
+    let leet = Leet::copy(&options.leet.clone().map_or_else(release::build, Ok)?, app::random_password()?)?;
     let is_wanted = |part| options.part.is_none_or(|only| only == part);
     let mut wrong = 0;
     for &name in options.app.as_ref().map_or(Name::value_variants(), std::slice::from_ref) {
