@@ -134,6 +134,7 @@ impl WebDriver {
         });
         let start = Instant::now();
         let mut in_page = String::new();
+        let mut was_quiet = false;
         loop {
             if self.stream.iter().any(|each| matches!(each, Observation::Input(_)))
                 && self.history_call.is_none()
@@ -151,11 +152,14 @@ impl WebDriver {
             let Some(busy) = self.ask::<String>("pause", std::slice::from_ref(&asked))? else {
                 continue;
             };
-            if busy.is_empty() && before == (self.navigation.activity, self.network.activity) {
+            let is_quiet =
+                busy.is_empty() && before == (self.navigation.activity, self.network.activity);
+            // Chromium takes back a rejection in a task of its own, after the one that handled it.
+            if is_quiet && (was_quiet || self.rejections.is_empty()) {
                 self.end_step();
                 return Ok(Settled::Quiet);
             }
-            in_page = busy;
+            (in_page, was_quiet) = (busy, is_quiet);
         }
     }
 
