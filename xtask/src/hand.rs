@@ -208,7 +208,9 @@ impl<'a> Hand<'a> {
     }
 
     fn write(&self, text: &str) -> Result<()> {
-        self.gesture(&["type", "--", text])?;
+        // xdotool lends a key to a character that the layout lacks, and a busy app needs time to see that.
+        let pause = if text.is_ascii() { "12" } else { "400" };
+        self.gesture(&["type", "--delay", pause, "--", text])?;
         // Otherwise the last keys could pass for the next gesture. A secret's line changes only once.
         let is_whole =
             |line: &str| line.ends_with(&Quoted(text).to_string()) || !line.ends_with('"');

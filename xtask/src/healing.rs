@@ -57,7 +57,10 @@ enum Part {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let leet = Leet::copy(&options.leet.clone().map_or_else(release::build, Ok)?, app::random_password()?)?;
+    let leet = Leet::copy(
+        &options.leet.clone().map_or_else(release::build, Ok)?,
+        app::random_password()?,
+    )?;
     let is_wanted = |part| options.part.is_none_or(|only| only == part);
     let mut wrong = 0;
     for &name in options.app.as_ref().map_or(Name::value_variants(), std::slice::from_ref) {

@@ -130,6 +130,21 @@ fn a_huge_table_is_not_walked() {
 }
 
 #[test]
+fn a_recording_goes_on_from_a_line() -> Result<()> {
+    let (bench, desktop) = (Bench::new(), Desktop::start()?);
+    let lines = "type textbox \"Name\" \"Ada\"\nclick button \"Gone\"\n";
+    fs::write(bench.path(SCRIPT), format!("app desktop {:?}\n\n{lines}", gallery()))?;
+    let hand = record(&bench, &desktop, &["--from=4"]);
+    hand.click(r#"button "Save""#)?;
+    assert!(hand.finish()?.success());
+    let expected = [r#"type textbox "Name" "Ada""#, r#"click button "Save""#];
+    let steps: Vec<_> = steps(&bench).into_iter().filter(|line| !line.starts_with('#')).collect();
+    assert_eq!(steps, expected);
+    assert!(bench.read("received").starts_with("saved Ada"));
+    Ok(())
+}
+
+#[test]
 fn only_input_to_the_app_is_kept_and_a_password_becomes_a_variable() -> Result<()> {
     let (bench, desktop) = (Bench::new(), Desktop::start()?);
     let hand = record(&bench, &desktop, &["--app", &gallery()]);

@@ -76,6 +76,7 @@ fn answer(mut request: Request, shared: &Mutex<Shared>) {
             std::thread::sleep(Duration::from_millis(milliseconds.parse().unwrap()));
             (200, "late".to_owned())
         }
+        ["examples", .., ""] => read(super::example(&parts[1..].join("/")) + "index.html"),
         ["examples", ..] => read(super::example(&parts[1..].join("/"))),
         ["never"] => return shared.lock().unwrap().unanswered.push(request),
         _ => read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/pages").join(parts[0])),
