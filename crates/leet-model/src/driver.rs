@@ -1,8 +1,9 @@
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::{AppId, Chord, Delta, Event, Handle, Input, Snapshot, Write};
+use crate::{Answer, AppId, Chord, Delta, Event, Handle, Input, Snapshot, Write};
 
 /// The only code that knows a platform. Dropping a driver ends its app and removes what it made.
 ///
@@ -32,6 +33,12 @@ pub trait Driver {
     /// brings in the first that shows it. Returns false if the time ran out first.
     fn seek(&mut self, _text: &str, _longest: Duration) -> Result<bool, DriverError> {
         Ok(true)
+    }
+
+    /// A capability: the answers that are yet to be given to dialogs, in order, with no variables in them.
+    /// Any other dialog ends the wait under way with [`DriverError::UnexpectedDialog`].
+    fn answers(&mut self) -> Option<&mut VecDeque<Answer>> {
+        None
     }
 
     /// From now on a hand's input joins the stream.
@@ -209,7 +216,7 @@ pub enum DriverError {
     /// The stream holds an event that says how.
     #[error("the app crashed or hung")]
     Stopped,
-    #[error("the app opened {0}")]
+    #[error("the app opened a dialog that says {0}")]
     UnexpectedDialog(String),
     #[error("{0} was stopped before it left")]
     WriteStopped(String),

@@ -58,6 +58,13 @@ pub enum Input {
         widget: Handle,
         options: Vec<Handle>,
     },
+    /// The app stands still until a person answers a dialog of the platform's own, which says this.
+    Asked(String),
+    /// `text` is what they left in a prompt.
+    Answer {
+        accepts: bool,
+        text: Option<String>,
+    },
     /// The platform turned the last press into a drag.
     Drag,
     /// A person scrolled.

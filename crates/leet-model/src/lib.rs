@@ -30,8 +30,10 @@ pub use place::Place;
 pub use rect::Rect;
 pub use role::Role;
 pub use snapshot::{Changes, Delta, Snapshot, Widget};
-pub use step::{Act, Action, Expectation, Property, StateWord, Step, Value};
+pub use step::{Act, Action, Answer, Expectation, Property, StateWord, Step, Value};
 pub use target::{Target, TextPattern};
 pub use text::{Quoted, collapse, nearest_word, shorten};
-pub use widget::{AppId, Handle, Patterns, SECRET_NAME, States, TextRun, WidgetData, attribute};
+pub use widget::{
+    AppId, Handle, Patterns, SECRET_NAME, States, TextRun, WidgetData, attribute, is_secret_name,
+};
 pub use write::Write;

@@ -8,8 +8,18 @@ pub enum Step {
     Do(Action),
     /// Skipped when the target is not there.
     Maybe(Action),
+    Answer(Answer),
     Expect(Expectation),
     Note(String),
+}
+
+/// What a person replies to a dialog that the action before it opened.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    pub message: TextPattern,
+    pub accepts: bool,
+    /// What is typed into a prompt.
+    pub text: Option<Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr, strum::VariantNames)]
@@ -201,7 +211,7 @@ impl Step {
         match self {
             Self::Do(action) | Self::Maybe(action) => action.target(),
             Self::Expect(expectation) => expectation.target(),
-            Self::Note(_) => None,
+            Self::Answer(_) | Self::Note(_) => None,
         }
     }
 
@@ -213,7 +223,7 @@ impl Step {
             Self::Expect(Present(target) | Absent(target) | Count(target, _) | Has(target, _)) => {
                 Some(target)
             }
-            Self::Expect(_) | Self::Note(_) => None,
+            Self::Expect(_) | Self::Answer(_) | Self::Note(_) => None,
         };
         if let Some(target) = target {
             *target = other;
@@ -224,7 +234,7 @@ impl Step {
     pub fn action(&self) -> Option<&Action> {
         match self {
             Self::Do(action) | Self::Maybe(action) => Some(action),
-            Self::Expect(_) | Self::Note(_) => None,
+            Self::Expect(_) | Self::Answer(_) | Self::Note(_) => None,
         }
     }
 }

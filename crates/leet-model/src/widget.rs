@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use bitflags::bitflags;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::{Rect, Role};
@@ -119,6 +121,12 @@ impl Patterns {
 /// A field whose name or id matches this, in any letter case, holds a secret.
 pub const SECRET_NAME: &str = "pass(wor[dt]|wd|phrase|code)|(api|access|secret|private).?key|(client|api|app).?secret\
     |(access|api|auth|bearer).?token|card.?n(um|o\\b)|cc.?num|(^|[^a-z])(pwd|pin|secret|token|cv[cv]2?|t?otp)([^a-z]|$)";
+
+pub fn is_secret_name(name: &str) -> bool {
+    static SECRET: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&format!("(?i){SECRET_NAME}")).expect("a valid pattern"));
+    SECRET.is_match(name)
+}
 
 /// Keys of [`WidgetData::attributes`] that portable code reads. A driver may add others.
 pub mod attribute {

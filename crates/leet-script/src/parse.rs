@@ -1,8 +1,8 @@
 use std::mem::discriminant;
 
 use leet_model::{
-    Action, Expectation, NamedKey, Property, Role, StateWord, Step, Target, TextPattern, Value,
-    Viewport, collapse, nearest_word,
+    Action, Answer, Expectation, NamedKey, Property, Role, StateWord, Step, Target, TextPattern,
+    Value, Viewport, collapse, nearest_word,
 };
 use strum::{IntoEnumIterator, VariantNames};
 
@@ -14,8 +14,10 @@ pub const MAX_SCOPE_DEPTH: usize = 16;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=10_000;
 
 const ACTIONS: &[&str] = Action::VARIANTS;
-const OTHER_KEYWORDS: [&str; 10] =
-    ["app", "viewport", "screen", "locale", "timezone", "env", "home", "maybe", "expect", "note"];
+const OTHER_KEYWORDS: [&str; 12] = [
+    "app", "viewport", "screen", "locale", "timezone", "env", "home", "maybe", "accept", "dismiss",
+    "expect", "note",
+];
 
 /// Reads a script, or gives the first mistake of every line that has one.
 pub fn parse(source: &str) -> Result<Script, Vec<SyntaxError>> {
@@ -251,6 +253,13 @@ impl<'a> Parser<'a> {
         if self.eat("expect") {
             return Ok(Step::Expect(self.expectation()?));
         }
+        let accepts = self.eat("accept");
+        if accepts || self.eat("dismiss") {
+            let example = r#"accept "Your name?" with "Ada""#;
+            let message = self.pattern(example)?;
+            let text = (accepts && self.eat("with")).then(|| self.value("what to type", example));
+            return Ok(Step::Answer(Answer { message, accepts, text: text.transpose()? }));
+        }
         if !self.eat("maybe") {
             return Ok(Step::Do(self.action()?));
         }
@@ -317,8 +326,10 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let known = ACTIONS.iter().copied().chain(OTHER_KEYWORDS).map(str::to_owned);
-                let help =
-                    format!("a step starts with {}, maybe, expect or note", ACTIONS.join(", "));
+                let help = format!(
+                    "a step starts with {}, maybe, accept, dismiss, expect or note",
+                    ACTIONS.join(", ")
+                );
                 return Err(self.unknown("step", known, &help));
             }
         })

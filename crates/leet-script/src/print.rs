@@ -1,4 +1,4 @@
-use leet_model::{Action, Expectation, Property, Quoted, Step, Target, Value};
+use leet_model::{Action, Answer, Expectation, Property, Quoted, Step, Target, Value};
 
 use crate::{App, Item};
 
@@ -23,6 +23,11 @@ pub fn print_step(step: &Step) -> String {
     match step {
         Step::Do(action) => print_action(action),
         Step::Maybe(action) => format!("maybe {}", print_action(action)),
+        Step::Answer(Answer { message, accepts, text }) => {
+            let text = text.as_ref().map(|text| format!(" with {}", print_value(text)));
+            let verb = if *accepts { "accept" } else { "dismiss" };
+            format!("{verb} {message}{}", text.unwrap_or_default())
+        }
         Step::Expect(expectation) => format!("expect {}", print_expectation(expectation)),
         Step::Note(note) => format!("note {}", Quoted(note)),
     }

@@ -179,6 +179,7 @@ fn step() -> impl Strategy<Value = Step> {
         3 => expectation.prop_map(Step::Expect),
         1 => value().prop_map(|address| Step::Do(Action::Open(address))),
         1 => (0..16u8, key).prop_map(|(bits, key)| Step::Do(Action::Press(Chord { modifiers: Modifiers::from_bits_truncate(bits), key }))),
+        1 => (pattern(), any::<bool>(), proptest::option::of(value())).prop_map(|(message, accepts, text)| Step::Answer(leet_model::Answer { message, accepts, text: text.filter(|_| accepts) })),
         1 => text().prop_map(Step::Note),
     ]
 }

@@ -1,10 +1,11 @@
 //! Drives a session's apps as one. The tree is that of the app in front, so no target needs to name its app.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use leet_model::{
-    AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Input, Observation,
-    Obstacle, Patience, Settled, Snapshot, Write,
+    Answer, AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Input,
+    Observation, Obstacle, Patience, Settled, Snapshot, Write,
 };
 
 #[derive(Default)]
@@ -146,6 +147,10 @@ impl Driver for Apps {
 
     fn seek(&mut self, text: &str, longest: Duration) -> Result<bool, DriverError> {
         self.front().seek(text, longest)
+    }
+
+    fn answers(&mut self) -> Option<&mut VecDeque<Answer>> {
+        self.members.iter_mut().find_map(|member| member.driver.answers())
     }
 
     fn hand_over(&mut self) -> Result<(), DriverError> {

@@ -30,7 +30,7 @@ pub fn key(step: &Step) -> Option<String> {
         Step::Expect(Expectation::Present(target) | Expectation::Has(target, _)) => {
             Some(format!("expect {target}"))
         }
-        Step::Expect(_) | Step::Maybe(_) | Step::Note(_) => None,
+        Step::Expect(_) | Step::Maybe(_) | Step::Answer(_) | Step::Note(_) => None,
     }
 }
 

@@ -44,9 +44,12 @@ impl Halt {
         };
         let (blame, help) = match &error {
             DriverError::Stopped => (Blame::App, None),
-            DriverError::UnexpectedDialog(_) => {
-                (Blame::Script, Some("no step can answer a dialog, so it was dismissed"))
-            }
+            DriverError::UnexpectedDialog(_) => (
+                Blame::Script,
+                Some(
+                    "it was dismissed; to answer it, put `accept` or `dismiss` and its text on the line below this step",
+                ),
+            ),
             DriverError::UnknownSetting { .. } => (
                 Blame::Input,
                 Some(r#"write them like locale "en-GB" and timezone "Europe/London""#),

@@ -1,10 +1,11 @@
 //! The driver's state, its start, and the calls and waits that its other parts are made of.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use leet_model::{
-    AppId, Audit, Command, Driver, DriverError, Environment, Event, Interrupt, Needs, Observation,
-    Obstacle, Patience, Settled, Viewport, Write, Writes,
+    Answer, AppId, Audit, Command, Driver, DriverError, Environment, Event, Interrupt, Needs,
+    Observation, Obstacle, Patience, Settled, Viewport, Write, Writes,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -12,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::connection::{CallId, Connection, Message};
+use crate::dialog::Dialogs;
 use crate::guard::Guard;
 use crate::history::History;
 use crate::launch::Browser;
@@ -95,7 +97,7 @@ pub struct WebDriver {
     pub(crate) ending_call: Option<CallId>,
     /// Rejections in the stream, which the page may yet handle.
     pub(crate) rejections: Vec<(i64, Event)>,
-    pub(crate) dialog_is_open: bool,
+    pub(crate) dialogs: Dialogs,
     /// Roughly how many the page has.
     pub(crate) elements: u32,
     pub(crate) landed: Option<bool>,
@@ -127,7 +129,7 @@ impl WebDriver {
             history_call: None,
             ending_call: None,
             rejections: Vec::new(),
-            dialog_is_open: false,
+            dialogs: Dialogs::default(),
             elements: 0,
             landed: None,
             viewport: None,
@@ -296,9 +298,9 @@ impl WebDriver {
     ) -> Result<Option<T>, DriverError> {
         self.wait(|driver| driver.context.is_some())?;
         let call = self.request("Runtime.callFunctionOn", self.page_call(function, arguments));
-        // A page with a dialog open answers nothing, and the recorder has that dialog to report.
+        // A page with a dialog open answers nothing, and the recorder has that dialog to hear of.
         self.wait(|driver| {
-            driver.dialog_is_open || driver.replies.get(&call).is_none_or(Option::is_some)
+            driver.dialogs.is_open() || driver.replies.get(&call).is_none_or(Option::is_some)
         })?;
         let Some(evaluated) =
             self.replies.remove(&call).flatten().and_then(|reply| reply.read::<Evaluated>())
@@ -349,12 +351,12 @@ impl WebDriver {
                 .navigation
                 .awaiting_server()
                 .map(|(since, address)| (since, address.to_owned()));
-            if self.dialog_is_open || loading.is_some() {
+            if self.dialogs.is_open() || loading.is_some() {
                 silent_since = Instant::now();
             }
             let cause = match loading {
                 Some((since, address))
-                    if !self.dialog_is_open && since.elapsed() > deadline * SERVER_PATIENCE =>
+                    if !self.dialogs.is_open() && since.elapsed() > deadline * SERVER_PATIENCE =>
                 {
                     let cause =
                         format!("no answer in {} s", (deadline * SERVER_PATIENCE).as_secs());
@@ -451,6 +453,10 @@ impl Driver for WebDriver {
 
     fn limit_writes(&mut self, allowed: Option<Vec<Write>>) -> Result<(), DriverError> {
         self.limit(allowed)
+    }
+
+    fn answers(&mut self) -> Option<&mut VecDeque<Answer>> {
+        Some(&mut self.dialogs.answers)
     }
 
     fn hand_over(&mut self) -> Result<(), DriverError> {

@@ -4,6 +4,7 @@
 
 mod audit;
 mod connection;
+mod dialog;
 mod driver;
 mod guard;
 mod history;

@@ -1,8 +1,7 @@
 //! Turns the browser's messages into the driver's stream.
 
 use leet_model::{
-    ConsoleLevel, DriverError, Event, Input, Observation, Quoted, Reply, RequestKind, Viewport,
-    shorten,
+    ConsoleLevel, DriverError, Event, Input, Observation, Reply, RequestKind, Viewport,
 };
 use serde_json::json;
 
@@ -10,7 +9,7 @@ use crate::WebDriver;
 use crate::connection::Message;
 use crate::page::{self, PageMessage};
 use crate::protocol::{
-    BindingCalled, ConsoleCall, ContextCreated, ContextDestroyed, Dialog, Evaluated, FrameEvent,
+    BindingCalled, ConsoleCall, ContextCreated, ContextDestroyed, Evaluated, FrameEvent,
     LogEntryAdded, TargetEvent,
 };
 
@@ -58,7 +57,7 @@ impl WebDriver {
         self.stream.push(Observation::Event(event));
     }
 
-    fn hand_did(&mut self, input: Input) {
+    pub(crate) fn hand_did(&mut self, input: Input) {
         if self.is_recording {
             self.stream.push(Observation::Input(input));
         }
@@ -101,31 +100,11 @@ impl WebDriver {
 
     fn page_event(&mut self, name: &str, message: &Message) -> Option<()> {
         match name {
-            "javascriptDialogOpening" => self.dialog_opened(&message.read()?),
-            "javascriptDialogClosed" => self.dialog_is_open = false,
+            "javascriptDialogOpening" => self.dialog_opened(message.read()?),
+            "javascriptDialogClosed" => self.dialog_closed(message.read()?),
             _ => self.frame_event(name, message.read()?),
         }
         Some(())
-    }
-
-    fn dialog_opened(&mut self, dialog: &Dialog) {
-        let asks_to_leave = dialog.r#type == "beforeunload";
-        let what = match asks_to_leave {
-            true => "a prompt on leaving the page".to_owned(),
-            false => {
-                format!("the {} dialog {}", dialog.r#type, Quoted(&shorten(&dialog.message, 500)))
-            }
-        };
-        if self.is_recording {
-            self.dialog_is_open = true;
-            self.hand_did(Input::Unsupported(format!("the answer to {what}")));
-            return;
-        }
-        // The step asked to leave. To any other dialog no answer is known to be safe but no.
-        self.post("Page.handleJavaScriptDialog", json!({ "accept": asks_to_leave }));
-        if !asks_to_leave {
-            self.fault = Some(DriverError::UnexpectedDialog(what));
-        }
     }
 
     fn frame_event(&mut self, name: &str, event: FrameEvent) {

@@ -62,12 +62,6 @@ pub struct HistoryEntry {
 }
 
 #[derive(Deserialize)]
-pub struct Dialog {
-    pub r#type: String,
-    pub message: String,
-}
-
-#[derive(Deserialize)]
 pub struct ContextCreated {
     pub context: Context,
 }

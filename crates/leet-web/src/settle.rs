@@ -144,7 +144,7 @@ impl WebDriver {
             if start.elapsed() > patience.deadline {
                 return self.give_up(in_page);
             }
-            if !self.navigation.is_idle() || !self.network.is_idle() || self.dialog_is_open {
+            if !self.navigation.is_idle() || !self.network.is_idle() || self.dialogs.is_open() {
                 self.pump(TICK)?;
                 continue;
             }
@@ -169,7 +169,7 @@ impl WebDriver {
             busy.push("the page's loading".to_owned());
         }
         busy.extend(busy.is_empty().then_some(in_page).filter(|what| !what.is_empty()));
-        if !self.dialog_is_open {
+        if !self.dialogs.is_open() {
             self.ask_surely::<()>("flush", &[])?;
         }
         self.navigation.phase = Phase::Idle;

@@ -1,10 +1,7 @@
 //! A widget's name, text and value, from wherever its toolkit keeps them.
 
-use std::sync::LazyLock;
-
 use atspi_common::Role as Platform;
-use leet_model::{Handle, Role, SECRET_NAME, States, TextRun, WidgetData, attribute, collapse};
-use regex::Regex;
+use leet_model::{Handle, Role, States, TextRun, WidgetData, attribute, collapse, is_secret_name};
 
 use super::{Builder, Context};
 use crate::bus::Object;
@@ -114,10 +111,8 @@ impl<'b> Builder<'b> {
             .chain([node.placeholder.clone()]);
         let name = names.find(|name| !name.is_empty()).unwrap_or_default();
 
-        static SECRET: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(&format!("(?i){SECRET_NAME}")).expect("a valid pattern"));
         let is_one_line = role == Role::Textbox && !widget.is(States::MULTILINE);
-        if node.role == Platform::PasswordText || is_one_line && SECRET.is_match(&name) {
+        if node.role == Platform::PasswordText || is_one_line && is_secret_name(&name) {
             (widget.states, widget.value) = (widget.states | States::SECRET, None);
         }
         if !node.placeholder.is_empty() {

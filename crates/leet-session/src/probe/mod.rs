@@ -129,7 +129,8 @@ pub fn probe(oracle: &mut Oracle<'_>, plan: &Plan, probing: &Probing<'_>) -> Res
         return Ok(());
     };
     let no_rules = RuleBase::new(Vec::new());
-    let steps = plan.steps().filter(|(_, step)| !matches!(step, Step::Note(_)));
+    // An answer goes with its action.
+    let steps = plan.steps().filter(|(_, step)| !matches!(step, Step::Answer(_) | Step::Note(_)));
     // Later replays, and repro scripts, go straight to where the clean pass was healed to.
     let steps: Vec<_> = steps
         .map(|(line, step)| match oracle.healed.get(&line.number) {

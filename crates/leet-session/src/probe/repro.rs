@@ -42,12 +42,14 @@ pub fn write(
     probed: &[Step],
 ) -> Result<String, Problem> {
     let comment = |text: String| format!("# {}", text.replace(char::is_control, " "));
-    let steps = route.iter().map(|(_, step)| print_step(step));
+    let steps = route.iter().flat_map(|(line, step)| {
+        [step.clone()].into_iter().chain(plan.answers_to(line).cloned().map(Step::Answer))
+    });
     let lines: Vec<_> = [comment(format!("{}: {}", finding.rule, finding.message))]
         .into_iter()
         .chain(plan.header())
         .chain([String::new()])
-        .chain(steps)
+        .chain(steps.map(|step| print_step(&step)))
         .chain([String::new(), comment("What the probe did:".to_owned())])
         .chain(probed.iter().map(print_step))
         .collect();

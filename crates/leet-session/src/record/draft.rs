@@ -2,6 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use leet_locate::{MapEntry, ObjectMap};
+use leet_model::Step;
 use leet_run::{Blame, Problem};
 use leet_script::{Item, Line};
 
@@ -120,7 +121,9 @@ impl Draft {
             self.kept
                 .tail
                 .iter()
-                .filter(|line| is_action(line))
+                .filter(|line| {
+                    is_action(line) || matches!(line.item, Some(Item::Step(Step::Answer(_))))
+                })
                 .map(|line| &line.text[line.span.clone()])
         };
         let rejoins = |at: &usize| {

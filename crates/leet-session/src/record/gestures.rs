@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use leet_locate::{Finder, option_label};
 use leet_model::{
     Action, AppId, Chord, Handle, Input, Point, Rect, Role, Settled, Snapshot, States, Target,
-    Value, Widget,
+    Value, Widget, attribute,
 };
 
 use super::Recorder;
@@ -43,6 +43,8 @@ impl Recorder<'_, '_> {
             Input::KeyUp => Ok(()),
             Input::Edit { widget, text } => self.edited(widget, text),
             Input::Choose { widget, options } => self.chose(widget, &options),
+            Input::Asked(message) => self.asked(message),
+            Input::Answer { accepts, text } => self.answered(accepts, text),
             Input::Scroll => {
                 self.scrolled = true;
                 Ok(())
@@ -274,23 +276,17 @@ impl Recorder<'_, '_> {
         let value = if field.is(States::SECRET) && !text.is_empty() {
             let variable = self.own_variable.clone().filter(|_| in_hand.is_some());
             let variable = variable.unwrap_or_else(|| {
-                fresh_variable(&self.draft.stem(), field, &self.session.oracle.redactor)
+                let names = [field.given_name(), field.attribute(attribute::FIELD)];
+                fresh_variable(
+                    &self.draft.stem(),
+                    names.into_iter().flatten(),
+                    &self.session.oracle.redactor,
+                )
             });
             self.session.oracle.redactor.set(&variable, &text);
             Value::Variable(variable)
         } else {
-            let known = self
-                .session
-                .oracle
-                .redactor
-                .variables_holding(&text)
-                .next()
-                .filter(|_| text.len() > 2);
-            known.map(|variable| Value::Variable(variable.to_owned())).unwrap_or_else(|| {
-                let mut text = text;
-                self.session.oracle.redactor.redact(&mut text);
-                Value::Text(text)
-            })
+            self.plain_value(text)
         };
         match in_hand {
             Some(target) => self.amend(Action::Type(target, value.clone()))?,
@@ -307,6 +303,17 @@ impl Recorder<'_, '_> {
             self.own_variable = Some(variable);
         }
         Ok(())
+    }
+
+    /// Typed text, with the secrets that are known taken out.
+    pub(super) fn plain_value(&self, mut text: String) -> Value {
+        let redactor = &self.session.oracle.redactor;
+        if let Some(variable) = redactor.variables_holding(&text).next().filter(|_| text.len() > 2)
+        {
+            return Value::Variable(variable.to_owned());
+        }
+        redactor.redact(&mut text);
+        Value::Text(text)
     }
 
     fn chose(&mut self, widget: Handle, options: &[Handle]) -> Result<(), Halt> {

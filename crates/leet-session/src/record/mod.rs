@@ -1,6 +1,7 @@
 //! Turns what a hand does into steps. The hand has already acted and does not wait, so a step ends
 //! when the app has settled or when the next input comes, whichever is first.
 
+mod answer;
 mod draft;
 mod gestures;
 mod meaning;
@@ -65,6 +66,7 @@ pub fn record(
         settled: None,
         scrolled: false,
         unrecorded: None,
+        question: None,
     };
     match start {
         Start::Afresh(_) => recorder.open().or_else(|halt| {
@@ -115,6 +117,8 @@ struct Recorder<'s, 'a> {
     scrolled: bool,
     /// The gesture that was last reported, if no step has come since.
     unrecorded: Option<String>,
+    /// The line that is kept for the answer to an open dialog, and what that dialog says.
+    question: Option<(usize, String)>,
 }
 
 /// The newest step, which later input may still amend.
@@ -123,6 +127,8 @@ struct Recorded {
     action: Action,
     widget: Option<Handle>,
     sighting: Option<Sighting>,
+    /// The lines below it that answer its dialogs, until they are shown.
+    answers: Vec<(usize, String)>,
     /// Whether the rules have yet to be checked for it.
     open: bool,
     /// Whether it is in a text field, where more is likely to come.
@@ -165,7 +171,8 @@ impl Recorder<'_, '_> {
     }
 
     fn turn(&mut self) -> Result<(), Halt> {
-        if let Some(last) = self.last.as_ref().filter(|last| last.open && self.held.is_none()) {
+        let is_free = self.held.is_none() && self.question.is_none();
+        if let Some(last) = self.last.as_ref().filter(|last| last.open && is_free) {
             let pause = last.changed.elapsed();
             let may_end =
                 !last.in_field || matches!(last.action, Action::Type(..)) && pause > TYPING_PAUSE;
@@ -238,6 +245,7 @@ impl Recorder<'_, '_> {
             action,
             widget,
             sighting,
+            answers: Vec::new(),
             open: true,
             in_field,
             changed: Instant::now(),
@@ -286,7 +294,11 @@ impl Recorder<'_, '_> {
             busy,
             ..StepResult::new(last.line, &print_step(&step), StepOutcome::Done)
         };
-        oracle.check(last.line, Some((ended, last.changed)))
+        oracle.check(last.line, Some((ended, last.changed)))?;
+        last.answers.drain(..).try_for_each(|(line, text)| {
+            let ended = StepResult::new(line, &text, StepOutcome::Done);
+            oracle.check(line, Some((ended, Instant::now())))
+        })
     }
 
     /// A write that comes soon after a step has ended is that step's doing. A later one is nobody's.

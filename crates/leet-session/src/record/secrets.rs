@@ -1,16 +1,20 @@
 //! Names the variable that stands for what is typed in a secret field.
 
-use leet_model::{Widget, attribute};
-
 use crate::redact::Redactor;
 
 const WORDS_OF_NAME: usize = 3;
 
 /// A name like `SHOP_PASSWORD`, from the script's and the field's, that is not yet taken.
-pub fn fresh_variable(script: &str, field: Widget<'_>, redactor: &Redactor) -> String {
-    let own = [field.given_name(), field.attribute(attribute::FIELD)].into_iter().flatten();
-    let own =
-        own.map(words).find(|words| !words.is_empty()).unwrap_or_else(|| vec!["SECRET".to_owned()]);
+pub fn fresh_variable<'a>(
+    script: &str,
+    names: impl IntoIterator<Item = &'a str>,
+    redactor: &Redactor,
+) -> String {
+    let own = names
+        .into_iter()
+        .map(words)
+        .find(|words| !words.is_empty())
+        .unwrap_or_else(|| vec!["SECRET".to_owned()]);
     let mut parts = words(script);
     parts.retain(|word| !own.contains(word));
     parts.extend(own);

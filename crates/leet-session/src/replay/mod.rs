@@ -1,6 +1,7 @@
 //! The first half of the step loop, for steps that come from a script: locate, act, settle.
 
 mod act;
+mod answer;
 mod expect;
 mod explain;
 mod heal;
@@ -120,9 +121,13 @@ impl<'s, 'a> Replay<'s, 'a> {
 
     fn run(mut self, step: &Step) -> Result<(), Halt> {
         let start = Instant::now();
+        if step.action().is_some() {
+            self.give_answers();
+        }
         let result = self.seek_row(step).and_then(|()| match step {
             Step::Do(_) => self.act(step).map(|done| self.outcome(&done)),
             Step::Maybe(_) => self.maybe(step),
+            Step::Answer(answer) => self.await_answer(answer).map(|()| StepOutcome::Done),
             Step::Expect(_) => self.expect(step).map(|done| self.outcome(&done)),
             Step::Note(_) => Ok(StepOutcome::Done),
         });

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use leet_locate::ObjectMap;
-use leet_model::{Action, Environment, Place, Quoted, Step, Value};
+use leet_model::{Action, Answer, Environment, Place, Quoted, Step, Value};
 use leet_run::{Blame, Problem};
 use leet_script::{App, AppKind, Item, Line, Script, Span, SyntaxError, print_item};
 
@@ -172,6 +172,16 @@ impl Plan {
         opening.into_iter().chain(self.script.steps().map(|(line, step)| (line, step.clone())))
     }
 
+    /// The answers that stand right below a line. A probe's own line, which is not the script's, has none.
+    pub(crate) fn answers_to(&self, line: &Line) -> impl Iterator<Item = &Answer> {
+        let is_own = self.line(line.number).is_some_and(|own| std::ptr::eq(own, line));
+        let below = if is_own { &self.script.lines[line.number..] } else { &[] };
+        below.iter().filter_map(step_of).map_while(|step| match step {
+            Step::Answer(answer) => Some(answer),
+            _ => None,
+        })
+    }
+
     pub(super) fn is_app_line(&self, line: &Line) -> bool {
         matches!(line.item, Some(Item::App(_)))
     }
@@ -205,6 +215,10 @@ impl Plan {
     pub(super) fn place(&self, line: &Line, span: &Span) -> Place {
         place(&self.file, line, span)
     }
+}
+
+fn step_of(line: &Line) -> Option<&Step> {
+    if let Some(Item::Step(step)) = &line.item { Some(step) } else { None }
 }
 
 fn beside(file: &str, folder: &str) -> PathBuf {
@@ -247,6 +261,21 @@ fn misfit(file: &str, script: &Script, line: &Line, item: &Item) -> Option<Probl
             format!("`{}` is for a web app, and the script has none", action.verb()),
             "remove it".to_owned(),
         ),
+        Item::Step(Step::Answer(_)) if !has(AppKind::Web) => (
+            "this answers a browser's dialog, and the script has no web app".to_owned(),
+            "in a desktop app's dialog, click its button".to_owned(),
+        ),
+        Item::Step(Step::Answer(_))
+            if matches!(
+                script.lines[..line.number - 1].iter().rev().find_map(step_of),
+                Some(Step::Maybe(_) | Step::Expect(_) | Step::Note(_))
+            ) =>
+        {
+            (
+                "an answer cannot follow `maybe`, `expect` or `note`".to_owned(),
+                "put it right below the step that opens the dialog".to_owned(),
+            )
+        }
         _ => return None,
     };
     Some(Problem::new(Blame::Input, message).at(place(file, line, &line.span)).help(help))

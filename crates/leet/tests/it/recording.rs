@@ -26,6 +26,47 @@ fn round_trip(
 }
 
 #[test]
+fn an_answer_to_a_dialog_is_a_step() {
+    let mut bench = Bench::new();
+    bench.variables.push(("TEST_PASSWORD", "hunter22".to_owned()));
+    round_trip(
+        &bench,
+        "dialogs.html",
+        |hand| {
+            let delete = "Delete it? This is final.";
+            let dialogs: [(_, &[_]); 4] = [
+                ("Delete", &[(delete, "\u{1b}")]),
+                ("Delete", &[(delete, "\n"), ("Gone", "\n")]),
+                ("Rename", &[("Your name?", "Bo\n")]),
+                ("Unlock", &[("Password:", "hunter22\n")]),
+            ];
+            dialogs.into_iter().try_for_each(|(button, answers)| {
+                hand.point_at(&format!("button {button:?}"))?;
+                hand.xdotool(&["click", "1"])?;
+                for (question, keys) in answers {
+                    hand.until_script_ends_with(&format!("the answer to {question:?}"))?;
+                    hand.gesture(&["type", keys])?;
+                }
+                hand.until_settled()
+            })
+        },
+        &[
+            r#"click button "Delete""#,
+            r#"dismiss "Delete it? This is final.""#,
+            r#"click button "Delete""#,
+            r#"accept "Delete it? This is final.""#,
+            r#"accept "Gone""#,
+            r#"click button "Rename""#,
+            r#"accept "Your name?" with "Bo""#,
+            r#"click button "Unlock""#,
+            r#"accept "Password:" with $TEST_PASSWORD"#,
+        ],
+        &["kept", "deleted", "name Bo", "opens true"],
+    );
+    assert!(!bench.all_files().contains("hunter22"));
+}
+
+#[test]
 fn a_label_click_is_one_step_that_states_the_wanted_value() {
     let labels = ["Subscribe", "Terms", "Gift wrap", "Large", "Locked"];
     round_trip(
@@ -303,9 +344,6 @@ fn a_gesture_that_has_no_step_is_reported() -> Result<()> {
     hand.gesture(&["click", "1"])?;
     hand.move_to(30, 320)?;
     hand.gesture(&["click", "1"])?;
-    hand.point_at(r#"button "Ask""#)?;
-    hand.xdotool(&["click", "1"])?;
-    hand.until_script_ends_with("\"Sure?\"")?;
     hand.finish()?;
 
     let gestures = [
@@ -315,12 +353,8 @@ fn a_gesture_that_has_no_step_is_reported() -> Result<()> {
         r#"moving slider "Volume" with the pointer"#,
         "input inside a frame",
     ];
-    let mut expected: Vec<_> =
+    let expected: Vec<_> =
         gestures.iter().map(|gesture| format!("# not recorded: {gesture}")).collect();
-    expected.extend(
-        [r#"click button "Ask""#, r#"# not recorded: the answer to the confirm dialog "Sure?""#]
-            .map(String::from),
-    );
     assert_eq!(bench.recorded(), expected);
     assert!(gestures.iter().all(|gesture| bench.read(Hand::TERMINAL).contains(gesture)));
     Ok(())

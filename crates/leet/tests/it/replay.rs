@@ -187,8 +187,30 @@ fn the_pinned_surroundings_reach_the_page() {
 
 #[test]
 fn an_unexpected_dialog_breaks_the_step_and_never_hangs() {
-    let ran = Bench::new().run("open \"/gestures.html\"\nclick button \"Ask\"", &[]);
-    ran.exits(3).says(&[r#"the app opened the confirm dialog "Sure?""#, "test.leet:3"]);
+    let ran =
+        Bench::new().run("open \"/dialogs.html\"\nclick button \"Delete\"\naccept \"Gone\"", &[]);
+    ran.exits(3)
+        .says(&[r#"the app opened a dialog that says "Delete it? This is final.""#, "test.leet:3"]);
+}
+
+#[test]
+fn dialogs_get_the_answers_below_their_step() {
+    let bench = Bench::new();
+    let script = r#"
+        open "/dialogs.html"
+        click button "Rename"
+        accept "Your name?"
+        click button "Order"
+        accept /^Order \d+ is ready$/
+        click button "Delete"
+        dismiss /Delete/
+        accept "Gone"
+    "#;
+    bench.run(script, &["--timeout", "3s"]).exits(3).says(&[r#"no dialog said "Gone""#]);
+    assert_eq!(bench.site.effects(), ["name Ada", "told", "kept"]);
+
+    let misplaced = "click button \"Delete\"\nexpect button \"Order\"\naccept \"Gone\"";
+    bench.run(misplaced, &[]).exits(2).says(&["right below the step"]);
 }
 
 #[test]
