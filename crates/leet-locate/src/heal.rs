@@ -154,8 +154,8 @@ fn subjects<'l>(lost: Lost<'l>) -> Vec<&'l str> {
     });
     let mut subjects: Vec<_> = stated.flatten().map(String::as_str).take(1).collect();
     let Fingerprint { name, item, .. } = lost.known.widget;
-    // A name that holds the title is judged as a name.
-    if subjects.is_empty() && !item.is_empty() && !name.contains(item.as_str()) {
+    // A name that holds the title is judged as a name. A style may have changed its letter case.
+    if subjects.is_empty() && !name.to_lowercase().contains(&item.to_lowercase()) {
         subjects.push(item);
     }
     // A caption such as "Quantity" may be reworded, unless it is all that tells twins apart.

@@ -76,6 +76,14 @@ fn a_name_never_heals_to_its_opposite() {
 }
 
 #[test]
+fn a_link_that_a_style_shows_in_capitals_may_be_renamed() {
+    let page =
+        |text: &str| format!("listitem\n link \"{}\" '{text}' class=log", text.to_uppercase());
+    let healed = heal("link \"HISTORY\"", &page("History"), &page("History log"));
+    assert_eq!(healed.unwrap(), "link \"HISTORY LOG\"");
+}
+
+#[test]
 fn a_button_may_become_a_link_but_not_a_field() {
     let old = "button \"Next\" @10,10,80,24";
     let moved = "navigation\n link \"Next\" @600,300,60,20";
