@@ -2,7 +2,7 @@
 
 import { currentMirror } from "./changes.js";
 import { onTrusted, send, targetOf } from "./channel.js";
-import { isDateField, isEditingHost, isTextField, textIn } from "./fields.js";
+import { isDateField, isEditingHost, isSlider, isTextField, textIn } from "./fields.js";
 import { elementAt, focusedElement, isOnBackdrop, lineage } from "./nodes.js";
 import { nextFrame } from "./settle.js";
 
@@ -144,6 +144,8 @@ export function guardPresses() {
     "mouseup",
     "click",
     "dblclick",
+    "auxclick",
+    "contextmenu",
   ])) {
     onTrusted(type, guard, false);
   }
@@ -214,7 +216,7 @@ export function setDate(serial, value) {
 export function setNumber(serial, number) {
   const field = elementOf(serial);
   if (!field) return null;
-  if (!(field instanceof HTMLInputElement) || field.type !== "range") return "noRange";
+  if (!isSlider(field)) return "noRange";
   const [least, most] = [Number(field.min || 0), Number(field.max || 100)];
   if (number < least || number > most) return { beyond: [least, most] };
   enter(field, String(number));

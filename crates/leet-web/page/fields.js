@@ -14,6 +14,11 @@ export function isDateField(element) {
   return element instanceof HTMLInputElement && DATED.has(element.type);
 }
 
+/** @param {Element} element @returns {element is HTMLInputElement} */
+export function isSlider(element) {
+  return element instanceof HTMLInputElement && element.type === "range";
+}
+
 /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
 export function isTextField(element) {
   if (element instanceof HTMLInputElement)

@@ -2,7 +2,7 @@
 
 import { currentMirror, drainMutations, flush, onMutations } from "./changes.js";
 import { onTrusted, send, targetOf } from "./channel.js";
-import { isDateField, isEditingHost, isTextField, textIn } from "./fields.js";
+import { isDateField, isEditingHost, isSlider, isTextField, textIn } from "./fields.js";
 import { isOnBackdrop, lineage, serialOf } from "./nodes.js";
 
 /** How long after the pointer enters an element a change counts as that element's doing. */
@@ -29,6 +29,8 @@ let editing;
 let typed;
 /** The last press, and what a click would not say about it. @type {{ at: number, remark?: string } | undefined} */
 let press;
+/** The browser's own slider that the pointer holds. @type {HTMLInputElement | undefined} */
+let sliding;
 let mutations = 0;
 let lastScroll = -Infinity;
 
@@ -90,8 +92,9 @@ function pointOf({ pageX, pageY }) {
 /** @param {PointerEvent} event */
 function pressed(event) {
   const element = targetOf(event);
-  if (event.button === 1 || event.button === 2)
-    return unsupported(`a ${event.button === 1 ? "middle" : "right"} click`);
+  sliding = undefined;
+  if (event.button === 1) return unsupported("a middle click");
+  if (event.button === 2) return rightClicked(event, element);
   if (event.button !== 0) return;
   if (isOnScrollBar(event, element)) return send("scroll");
   const held = modifiersOf(event);
@@ -103,6 +106,10 @@ function pressed(event) {
   const widget = widgetBeforeInput(
     isOnBackdrop(element, event.clientX, event.clientY) ? document.documentElement : element,
   );
+  if (isSlider(element) && !element.disabled) {
+    sliding = element;
+    return;
+  }
   press = {
     at: event.timeStamp,
     remark: isBar(element) ? "where along its widget the last click was" : undefined,
@@ -115,9 +122,20 @@ function pressed(event) {
   if (widget) send("press", { widget, at: pointOf(event), entered: cause && serialOf(cause) });
 }
 
+/** @param {PointerEvent} event @param {Element} element */
+function rightClicked(event, element) {
+  const held = modifiersOf(event);
+  if (held.length > 0) return unsupported(`a right click with ${held.join("+")} held`);
+  if (hidesItsContent(element)) return unsupported("a right click within a closed shadow root");
+  typingIn = undefined;
+  const widget = widgetBeforeInput(element);
+  if (widget) send("rightClick", { widget });
+}
+
 /** @param {PointerEvent} event */
 function released(event) {
   if (event.button !== 0) return;
+  sliding = undefined;
   send("release", { at: pointOf(event) });
   const element = targetOf(event);
   const isLong =
@@ -245,6 +263,8 @@ function edited(event) {
     typingIn = undefined;
     const widget = widgetBeforeInput(element);
     send("choose", { widget, options: [...element.selectedOptions].map(serialOf) });
+  } else if (element === sliding) {
+    send("set", { widget: serialOf(element), number: sliding.valueAsNumber });
   } else if (event instanceof InputEvent && event.inputType.startsWith("format")) {
     if (typingIn === element) unsupported("formatting text");
   } else if (isTextField(element) || (isEditingHost(element) && typingIn === element)) {

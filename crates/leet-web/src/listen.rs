@@ -253,6 +253,8 @@ impl WebDriver {
                 Input::Press { widget: handle(widget), at, entered: entered.map(handle) }
             }
             PageMessage::Release { at } => Input::Release { at: Some(at) },
+            PageMessage::RightClick { widget } => Input::RightClick(handle(widget)),
+            PageMessage::Set { widget, number } => Input::Set { widget: handle(widget), number },
             PageMessage::DoubleClick { answered } => Input::DoubleClick { answered },
             PageMessage::KeyDown { chord, focus } => match chord.parse() {
                 Ok(chord) => Input::KeyDown { chord, focus: focus.map(handle) },

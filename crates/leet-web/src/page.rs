@@ -100,6 +100,13 @@ pub enum PageMessage {
     Release {
         at: Point,
     },
+    RightClick {
+        widget: u32,
+    },
+    Set {
+        widget: u32,
+        number: f64,
+    },
     DoubleClick {
         answered: bool,
     },

@@ -331,26 +331,47 @@ fn hovers_double_clicks_and_plain_elements_are_steps() {
 }
 
 #[test]
+fn a_right_click_and_a_dragged_slider_are_one_step_each() {
+    round_trip(
+        &Bench::new(),
+        "gestures.html",
+        |hand| {
+            hand.move_to(30, 460)?;
+            hand.gesture(&["click", "3"])?;
+            hand.point_at("slider")?;
+            hand.gesture(&["mousedown", "1"])?;
+            hand.move_to(500, 270)?;
+            hand.until_script_ends_with("\"100\"")?;
+            hand.xdotool(&["mouseup", "1"])?;
+            hand.click(r#"button "Plus""#)
+        },
+        &[
+            r#"right-click paragraph "Menu here""#,
+            r#"set slider "Volume" "100""#,
+            r#"click button "Plus""#,
+        ],
+        &["menu", "volume 100", "plus"],
+    );
+}
+
+#[test]
 fn a_gesture_that_has_no_step_is_reported() -> Result<()> {
     let (bench, desktop) = (Bench::new(), Desktop::start()?);
     let hand = bench.record(&desktop, "gestures.html");
     hand.move_to(30, 460)?;
-    hand.gesture(&["click", "3"])?;
+    hand.gesture(&["click", "2"])?;
     hand.gesture(&["keydown", "shift", "click", "1", "keyup", "shift"])?;
     hand.xdotool(&["mousedown", "1"])?;
     hand.move_to(500, 600)?;
     hand.gesture(&["mouseup", "1"])?;
-    hand.point_at("slider")?;
-    hand.gesture(&["click", "1"])?;
     hand.move_to(30, 320)?;
     hand.gesture(&["click", "1"])?;
     hand.finish()?;
 
     let gestures = [
-        "a right click",
+        "a middle click",
         "a click with Shift held",
         r#"a drag from paragraph "Menu here""#,
-        r#"moving slider "Volume" with the pointer"#,
         "input inside a frame",
     ];
     let expected: Vec<_> =
