@@ -3,7 +3,7 @@
 use crate::support::Bench;
 
 /// A modal dialog that no slot shows, a table that turns into a layout table, and an empty label.
-const RARE_PAGES: [u32; 3] = [30, 37, 40];
+const RARE_PAGES: [u32; 4] = [30, 37, 40, 233];
 
 /// `LEET_SEEDS=200 cargo test mirror` tries more.
 fn seeds() -> impl Iterator<Item = u32> {
