@@ -73,16 +73,8 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Records a librarian's session as [`SCRIPT`] in `folder`: log in, search, filter, add, edit, delete.
-pub fn record(leet: &Path, app: &Django, password: &str, folder: &Path) -> Result<()> {
-    let desktop = Desktop::start()?;
-    let hand = Hand::record(
-        &desktop,
-        desktop.command(leet),
-        folder,
-        &format!("{}/admin/", app.url()),
-        SCRIPT,
-    )?;
+/// How each session on Django admin opens: log in, search, act on two rows, and filter.
+pub(crate) fn browse(hand: &Hand<'_>, password: &str) -> Result<()> {
     hand.fill(r#"textbox "Username:""#, Django::USER)?;
     hand.fill(r#"textbox "Password:""#, password)?;
     hand.click(r#"button "Log in""#)?;
@@ -97,7 +89,20 @@ pub fn record(leet: &Path, app: &Django, password: &str, folder: &Path) -> Resul
     hand.click(r#"link "30 total""#)?;
     hand.click(r#"link "Gothic""#)?;
     hand.click(r#"link "Yes""#)?;
-    hand.press("alt+Left")?;
+    hand.press("alt+Left")
+}
+
+/// Records a librarian's session as [`SCRIPT`] in `folder`: log in, search, filter, add, edit, delete.
+pub fn record(leet: &Path, app: &Django, password: &str, folder: &Path) -> Result<()> {
+    let desktop = Desktop::start()?;
+    let hand = Hand::record(
+        &desktop,
+        desktop.command(leet),
+        folder,
+        &format!("{}/admin/", app.url()),
+        SCRIPT,
+    )?;
+    browse(&hand, password)?;
 
     hand.click(r#"link /^add book$/i"#)?;
     hand.fill(r#"textbox "Title:""#, "Northanger Abbey")?;

@@ -3,24 +3,10 @@
 use anyhow::Result;
 
 use crate::healing::subject::Age;
-use crate::{Django, Hand};
+use crate::{Hand, trial};
 
 pub fn work<'a>(hand: Hand<'a>, age: Age, password: &str) -> Result<Hand<'a>> {
-    hand.fill(r#"textbox "Username:""#, Django::USER)?;
-    hand.fill(r#"textbox "Password:""#, password)?;
-    hand.click(r#"button "Log in""#)?;
-
-    hand.click(r#"link "Books""#)?;
-    hand.fill(r#"textbox "Search""#, "wells")?;
-    hand.press("Return")?;
-    hand.click(r#"checkbox in row "The Time Machine""#)?;
-    hand.click(r#"checkbox in row "The Invisible Man""#)?;
-    hand.select(r#"combobox "Action:""#, "Mark out")?;
-    hand.click(r#"button "Go""#)?;
-    hand.click(r#"link "30 total""#)?;
-    hand.click(r#"link "Gothic""#)?;
-    hand.click(r#"link "Yes""#)?;
-    hand.press("alt+Left")?;
+    trial::browse(&hand, password)?;
 
     hand.click(r#"link "ADD BOOK""#)?;
     hand.fill(r#"textbox "Title:""#, "Northanger Abbey")?;
