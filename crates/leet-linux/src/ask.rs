@@ -21,6 +21,7 @@ pub enum Ask {
     Role,
     States,
     Properties,
+    Id,
     Name,
     Description,
     Interfaces,
@@ -44,6 +45,12 @@ pub enum Ask {
 }
 
 impl Ask {
+    /// Whether the answer decides what else its object is asked.
+    pub fn leads_on(self) -> bool {
+        use Ask::{ChildCount, Columns, Interfaces, Name, Properties, Role, Rows, States};
+        matches!(self, Role | States | Properties | Name | Interfaces | ChildCount | Rows | Columns)
+    }
+
     /// `None` for a question that is put to what an earlier answer names.
     pub fn call(self, object: &Object, coordinates: u32) -> Option<Call> {
         let method = |member| object.call(ACCESSIBLE, member, &());
@@ -51,6 +58,7 @@ impl Ask {
             Ask::Role => method("GetRole"),
             Ask::States => method("GetState"),
             Ask::Properties => object.call(PROPERTIES, "GetAll", &(ACCESSIBLE,)),
+            Ask::Id => object.get(ACCESSIBLE, "AccessibleId"),
             Ask::Name => object.get(ACCESSIBLE, "Name"),
             Ask::Description => object.get(ACCESSIBLE, "Description"),
             Ask::Interfaces => method("GetInterfaces"),
@@ -86,18 +94,26 @@ pub fn cell_of(table: &Object, row: i32, column: i32) -> Call {
     table.call(TABLE, "GetAccessibleAt", &(row, column))
 }
 
+pub fn role_of(number: Option<u32>) -> Role {
+    number.and_then(|role| role.try_into().ok()).unwrap_or(Role::Unknown)
+}
+
+pub fn states_of(halves: &[u32]) -> StateSet {
+    let bits = halves.iter().rev().fold(0, |bits, half| bits << 32 | u64::from(*half));
+    let known = (State::ReadOnly as u64) * 2 - 1;
+    StateSet::from_bits(bits & known).unwrap_or_default()
+}
+
+pub fn interfaces_of(all: &[&str]) -> Interfaces {
+    let [text, value, table] = [TEXT, VALUE, TABLE].map(|name| all.contains(&name));
+    Interfaces { text, value, table }
+}
+
 pub fn store(node: &mut Node, ask: Ask, reply: &Reply) {
     match ask {
-        Ask::Role => {
-            node.role =
-                reply.read::<u32>().and_then(|role| role.try_into().ok()).unwrap_or(Role::Unknown)
-        }
-        Ask::States => {
-            let halves = reply.read::<Vec<u32>>().unwrap_or_default();
-            let bits = halves.iter().rev().fold(0, |bits, half| bits << 32 | u64::from(*half));
-            let known = (State::ReadOnly as u64) * 2 - 1;
-            node.states = StateSet::from_bits(bits & known).unwrap_or_default();
-        }
+        Ask::Role => node.role = role_of(reply.read()),
+        Ask::States => node.states = states_of(&reply.read::<Vec<u32>>().unwrap_or_default()),
+        Ask::Id => node.id = reply.property().unwrap_or_default(),
         Ask::Properties => {
             let all = reply.read::<HashMap<&str, Value<'_>>>().unwrap_or_default();
             let text =
@@ -109,9 +125,7 @@ pub fn store(node: &mut Node, ask: Ask, reply: &Reply) {
         Ask::Name => node.name = reply.property().unwrap_or_default(),
         Ask::Description => node.description = reply.property().unwrap_or_default(),
         Ask::Interfaces => {
-            let all = reply.read::<Vec<&str>>().unwrap_or_default();
-            let [text, value, table] = [TEXT, VALUE, TABLE].map(|name| all.contains(&name));
-            node.interfaces = Some(Interfaces { text, value, table });
+            node.interfaces = Some(interfaces_of(&reply.read::<Vec<&str>>().unwrap_or_default()));
         }
         Ask::Attributes => {
             let mut all = reply.read::<HashMap<&str, String>>().unwrap_or_default();

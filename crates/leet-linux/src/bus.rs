@@ -117,6 +117,8 @@ impl Signal {
 
 enum Incoming {
     Reply(NonZeroU32, Reply),
+    /// The app has put an item into its cache.
+    Item(Reply),
     /// The connection to this peer, or else to the bus, has closed.
     Closed(Option<Arc<str>>),
 }
@@ -135,11 +137,13 @@ pub struct Bus {
 pub struct Pipeline<T> {
     waiting: std::collections::VecDeque<(Call, T)>,
     sent: FxHashMap<NonZeroU32, (Arc<str>, T)>,
+    /// Items of the apps' caches that came among the replies.
+    pub items: Vec<Reply>,
 }
 
 impl<T> Default for Pipeline<T> {
     fn default() -> Self {
-        Self { waiting: Default::default(), sent: Default::default() }
+        Self { waiting: Default::default(), sent: Default::default(), items: Vec::new() }
     }
 }
 
@@ -169,6 +173,7 @@ impl<T> Pipeline<T> {
                         return Ok(Some((about, reply)));
                     }
                 }
+                Ok(Incoming::Item(item)) => self.items.push(item),
                 Ok(Incoming::Closed(Some(peer))) => {
                     bus.shortcuts.remove(&peer);
                     self.sent.retain(|_, (to, _)| *to != peer);
@@ -238,6 +243,8 @@ impl Bus {
                     let _ = incoming.send(Incoming::Reply(serial, Reply(body)));
                 } else if let Some(signal) = Signal::of(&message) {
                     let _ = news.send(News::Signal(signal));
+                } else if message.header().member().is_some_and(|name| name == "AddAccessible") {
+                    let _ = incoming.send(Incoming::Item(Reply(Some(message.body()))));
                 }
             }
             let _ = incoming.send(Incoming::Closed(peer));

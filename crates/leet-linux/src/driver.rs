@@ -19,7 +19,8 @@ use crate::launch::App;
 use crate::listen::{Listener, Raw};
 use crate::mirror::Mirror;
 use crate::read::Depth;
-use crate::screen::Screen;
+use crate::screen::{Screen, Toplevel};
+use crate::stack::Stack;
 
 /// How often a wait looks up to see whether it was interrupted.
 pub const TICK: Duration = Duration::from_millis(20);
@@ -50,6 +51,7 @@ pub struct LinuxDriver {
     pub(crate) options: AppOptions,
     pub(crate) mirror: Mirror,
     pub(crate) stream: Vec<Observation>,
+    stack: Stack,
     pub(crate) hand: Hand,
     pub(crate) clicks: Clicks,
     pub(crate) echoes: Echoes,
@@ -80,6 +82,7 @@ impl LinuxDriver {
         Ok(Self {
             mirror: Mirror::new(options.app, options.needs.contains(Needs::ALL_BOUNDS)),
             stream: Vec::new(),
+            stack: Stack::default(),
             hand: Hand::default(),
             clicks: Clicks::default(),
             echoes: Echoes::default(),
@@ -178,9 +181,13 @@ impl LinuxDriver {
         self.unless_hung(reply)
     }
 
+    pub(crate) fn toplevels(&mut self) -> Result<Vec<Toplevel>, DriverError> {
+        self.stack.read(&self.screen, &self.app.family)
+    }
+
     /// Reads what is stale.
     pub(crate) fn read(&mut self) -> Result<(), DriverError> {
-        let toplevels = self.screen.toplevels(&self.app.family)?;
+        let toplevels = self.toplevels()?;
         let found = self.mirror.find_peers(&mut self.bus, &self.app.family);
         let read = found.and_then(|()| self.mirror.read(&mut self.bus, toplevels));
         self.unless_hung(read)

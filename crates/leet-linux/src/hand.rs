@@ -313,7 +313,7 @@ impl LinuxDriver {
             return Ok(false);
         };
         self.wait(Until::Idle, Instant::now() + LONGEST_REACTION)?;
-        let toplevels = self.screen.toplevels(&self.app.family)?;
+        let toplevels = self.toplevels()?;
         let now =
             own_windows(&toplevels).find(|window| window.id == was.id && window.area != was.area);
         let Some((now, window)) = now.zip(self.mirror.window_of(was.id)) else { return Ok(false) };

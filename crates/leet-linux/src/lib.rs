@@ -3,6 +3,7 @@
 mod activity;
 mod ask;
 mod bus;
+mod cache;
 mod desktop;
 mod driver;
 mod echo;
@@ -22,6 +23,7 @@ mod read;
 mod roles;
 mod screen;
 mod settle;
+mod stack;
 mod stderr;
 mod toolkit;
 mod tree;

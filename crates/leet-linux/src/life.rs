@@ -31,8 +31,11 @@ impl LinuxDriver {
             if let Some(ending) = self.failure_to_start() {
                 return Err(ending);
             }
-            if own_windows(&self.screen.toplevels(&self.app.family)?).next().is_some() {
+            if own_windows(&self.toplevels()?).next().is_some() {
                 shown = shown.or(Some(Instant::now()));
+                // Connecting takes several exchanges, which need not wait until it has drawn itself.
+                let connected = self.mirror.find_peers(&mut self.bus, &self.app.family);
+                self.unless_hung(connected)?;
                 // An app that is still loading answers nothing, and has not hung.
                 let is_loading = self
                     .app

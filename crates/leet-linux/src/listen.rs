@@ -9,8 +9,8 @@ use leet_model::{Chord, DriverError, Key, Modifiers, NamedKey, Rect};
 use x11rb::connection::Connection;
 use x11rb::protocol::record::{self, CS, ConnectionExt as _, Range, Range8};
 use x11rb::protocol::xproto::{
-    self, ButtonPressEvent, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _,
-    EventMask, FocusInEvent, NotifyDetail, NotifyMode, Window,
+    self, ButtonPressEvent, ClientMessageEvent, EventMask, FocusInEvent, NotifyDetail, NotifyMode,
+    Window,
 };
 use x11rb::x11_utils::TryParse;
 
@@ -89,7 +89,7 @@ impl Listener {
         let context = x.generate_id().map_err(lost)?;
         let created = x.record_create_context(context, 0, &[CS::ALL_CLIENTS.into()], &ranges);
         created.map_err(lost)?.check().map_err(lost)?;
-        select(&control, control.root, EventMask::SUBSTRUCTURE_NOTIFY);
+        control.select(control.root, EventMask::SUBSTRUCTURE_NOTIFY);
         let mut filter = Filter {
             focus: control.focus()?,
             screen: control.clone(),
@@ -125,13 +125,6 @@ impl Drop for Listener {
         let _ =
             self.control.connection.record_disable_context(self.context).map(|sent| sent.check());
     }
-}
-
-/// RECORD shows an event only if some client has asked for it.
-fn select(screen: &Screen, window: Window, events: EventMask) {
-    let _ = screen
-        .connection
-        .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(events));
 }
 
 /// Knows the windows and the focus as they were when each input came, since all come in one order.
@@ -191,7 +184,8 @@ impl Filter {
         let is_new =
             |window: &&OwnWindow| own_windows(&self.toplevels).all(|known| known.id != window.id);
         for window in own_windows(&now).filter(is_new).filter(|window| !window.is_popup) {
-            select(&self.screen, window.id, EventMask::FOCUS_CHANGE);
+            // RECORD shows an event only if some client has asked for it.
+            self.screen.select(window.id, EventMask::FOCUS_CHANGE);
             // It may have got the focus before its events were asked for.
             self.focus = self.screen.focus().unwrap_or_default();
         }

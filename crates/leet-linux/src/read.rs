@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ask::{Ask, ROW_HEADER, store};
 use crate::bus::{ACCESSIBLE, Bus, COMPONENT, Call, Object, Pipeline, Reply, TABLE};
+use crate::cache::Cache;
 use crate::node::{Grid, Interfaces, Node, Nodes};
 use crate::roles;
 use crate::toolkit::Toolkit;
@@ -54,11 +55,13 @@ struct Visit {
     /// What it lies in, which may show only a part of it.
     view: Option<Rect>,
     is_in_viewport: bool,
-    /// How many replies it waits for before its next stage.
+    /// How many replies it waits for, and how many of them its next questions depend on.
     awaited: usize,
+    deciding: usize,
     stage: Stage,
     was: (bool, Option<Rect>),
     old_name: String,
+    is_first: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +82,7 @@ pub struct Reader<'r> {
     pending: FxHashMap<Object, Extent>,
     visits: FxHashMap<Object, Visit>,
     pipeline: Pipeline<(Object, Ask)>,
+    cache: Cache,
 }
 
 impl<'r> Reader<'r> {
@@ -90,6 +94,7 @@ impl<'r> Reader<'r> {
             pending: FxHashMap::default(),
             visits: FxHashMap::default(),
             pipeline: Pipeline::default(),
+            cache: Cache::default(),
         }
     }
 
@@ -101,12 +106,23 @@ impl<'r> Reader<'r> {
         wanted: FxHashMap<Object, Extent>,
     ) -> Result<(), DriverError> {
         self.pending = wanted;
+        if self.nodes.is_empty() && self.toolkit.caches_at_start() {
+            self.cache.add_all(&bus.ask(Cache::all_items(root))?);
+        }
+        let mut has_answered = false;
         let mut starts = Vec::from_iter(self.pending.remove_entry(root));
         loop {
             for (object, extent) in starts {
                 self.visit(object, extent, None);
             }
             while let Some(((object, ask), reply)) = self.pipeline.next(bus)? {
+                // What came before the first answer may be long out of date.
+                let is_fresh = std::mem::replace(&mut has_answered, true);
+                for item in self.pipeline.items.drain(..) {
+                    if is_fresh && self.toolkit.caches_when_asked() {
+                        self.cache.add(&item);
+                    }
+                }
                 self.take(&object, ask, &reply);
             }
             starts = self.pending.drain().collect();
@@ -128,7 +144,8 @@ impl<'r> Reader<'r> {
         let is_in_viewport =
             outer.is_some_and(|(node, visit)| node.role == Role::Viewport || visit.is_in_viewport);
         let node = self.nodes.entry(object.clone()).or_default();
-        let was = (self.toolkit.is_showing(node), node.extents);
+        let (was, is_first) =
+            ((self.toolkit.is_showing(node), node.extents), node.interfaces.is_none());
         // A field may turn into one for a password. That is never undone, as by "show password".
         let may_change_role = extent.facts && matches!(node.role, Role::Text | Role::Entry);
         self.visits.insert(
@@ -138,11 +155,18 @@ impl<'r> Reader<'r> {
                 view,
                 is_in_viewport,
                 awaited: 0,
+                deciding: 0,
                 stage: Stage::Identity,
                 was,
                 old_name: node.name.clone(),
+                is_first,
             },
         );
+        if let Some(cached) = self.cache.take(&object).filter(|_| is_new) {
+            *node = cached;
+            self.ask(&object, Ask::Id);
+            return self.advance(&object);
+        }
         if is_new || may_change_role {
             self.ask(&object, Ask::Role);
         }
@@ -164,7 +188,10 @@ impl<'r> Reader<'r> {
     }
 
     fn send(&mut self, object: &Object, ask: Ask, call: Call) {
-        self.visits.get_mut(object).into_iter().for_each(|visit| visit.awaited += 1);
+        if let Some(visit) = self.visits.get_mut(object) {
+            visit.awaited += 1;
+            visit.deciding += usize::from(ask.leads_on());
+        }
         self.pipeline.push(call, (object.clone(), ask));
     }
 
@@ -187,8 +214,17 @@ impl<'r> Reader<'r> {
         }
         let Some(visit) = self.visits.get_mut(object) else { return };
         visit.awaited -= 1;
-        while let Some(visit) = self.visits.get_mut(object).filter(|visit| visit.awaited == 0) {
+        visit.deciding -= usize::from(ask.leads_on());
+        self.advance(object);
+    }
+
+    fn advance(&mut self, object: &Object) {
+        while let Some(visit) = self.visits.get_mut(object).filter(|visit| visit.deciding == 0) {
+            // Which rows of a table are read depends on its extents.
+            let needs_all = || self.nodes.get(object).is_some_and(Node::is_table);
             match visit.stage {
+                Stage::Size if visit.awaited > 0 && needs_all() => break,
+                Stage::Content if visit.awaited > 0 => break,
                 Stage::Identity => {
                     visit.stage = Stage::Surface;
                     self.ask_surface(object);
@@ -222,7 +258,7 @@ impl<'r> Reader<'r> {
         if is_showing && !visit.was.0 {
             visit.extent = visit.extent.with(Depth::Shown.into());
         }
-        let (facts, is_first) = (visit.extent.facts, node.interfaces.is_none());
+        let (facts, is_first) = (visit.extent.facts, visit.is_first);
         let has_more = roles::holds_text(node.role)
             || roles::holds_number(node.role)
             || roles::holds_items(node.role);
@@ -238,7 +274,7 @@ impl<'r> Reader<'r> {
         }
         let asks = [
             (Ask::Extents, has_extents),
-            (Ask::Interfaces, is_first && has_more),
+            (Ask::Interfaces, node.interfaces.is_none()),
             (Ask::Attributes, is_first && role == leet_model::Role::Textbox),
             (
                 Ask::Relations,

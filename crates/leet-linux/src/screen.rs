@@ -6,8 +6,8 @@ use x11rb::errors::ReplyError;
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xkb::ConnectionExt as _;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, Gravity, MapState, PropMode,
-    Window, WindowClass,
+    Atom, AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, EventMask,
+    Gravity, MapState, PropMode, Window, WindowClass,
 };
 use x11rb::reexports::x11rb_protocol::parse_display::parse_display;
 use x11rb::rust_connection::{DefaultStream, RustConnection};
@@ -160,6 +160,12 @@ impl Screen {
 
     pub fn focus(&self) -> Result<Window, DriverError> {
         Ok(self.connection.get_input_focus().map_err(lost)?.reply().map_err(lost)?.focus)
+    }
+
+    /// Asks for these events of a window, which may be gone by now.
+    pub fn select(&self, window: Window, events: EventMask) {
+        let events = ChangeWindowAttributesAux::new().event_mask(events);
+        let _ = self.connection.change_window_attributes(window, &events);
     }
 
     pub fn active_window(&self) -> Option<Window> {

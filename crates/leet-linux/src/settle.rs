@@ -9,7 +9,7 @@ use crate::bus::ACCESSIBLE;
 use crate::driver::LinuxDriver;
 use crate::read::Depth;
 
-const BETWEEN_LOOKS: Duration = Duration::from_micros(500);
+const BETWEEN_LOOKS: Duration = Duration::from_micros(300);
 /// A button's flash, a search field's delay and a submenu's are shorter. A tooltip's is longer.
 const LONGEST_TIMER: Duration = Duration::from_millis(260);
 /// Changes that go on for longer than this after an input are an animation, or a clock.

@@ -39,6 +39,16 @@ impl Toolkit {
         self != Self::Qt
     }
 
+    /// Whether its cache holds most of the tree before anyone has asked.
+    pub fn caches_at_start(self) -> bool {
+        self == Self::Gtk3
+    }
+
+    /// Whether it announces an object's cache item as it first names that object in an answer.
+    pub fn caches_when_asked(self) -> bool {
+        self == Self::Gtk4
+    }
+
     /// Swing tells what a label is for, and not what a field is labelled by.
     pub fn relates_only_labels(self) -> bool {
         self == Self::Swing
