@@ -39,6 +39,9 @@ impl LinuxDriver {
         loop {
             if until == Until::Finished {
                 self.wait(until, deadline)?;
+                // A main thread that waits for a lock or a reply looks idle, and shows no timer. By now
+                // it has answered, and so is back in its loop.
+                self.wait(until, deadline)?;
             }
             if self.follow_hand()? {
                 return Ok(Settled::Overtaken);
