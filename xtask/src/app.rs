@@ -1,5 +1,6 @@
 //! `cargo xtask app`: real applications to record and replay against.
 
+mod components;
 mod django;
 mod npm;
 mod swagger;
@@ -12,6 +13,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 
 use crate::paths;
+pub use components::Components;
 pub use django::Django;
 pub use swagger::Swagger;
 

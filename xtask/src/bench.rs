@@ -24,7 +24,7 @@ use table::Row;
 #[derive(Args)]
 pub struct Options {
     /// The kinds of page
-    #[arg(long, value_delimiter = ',', default_value = "table,cards")]
+    #[arg(long, value_delimiter = ',', default_value = "table,cards,frames,shadows")]
     kinds: Vec<Kind>,
     /// How many elements a page has
     #[arg(long, value_delimiter = ',', default_value = "200,2000,20000")]

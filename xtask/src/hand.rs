@@ -12,14 +12,28 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use leet_locate::Finder;
-use leet_model::{Changes, Quoted, Rect, Role, Snapshot};
+use leet_model::{Changes, Quoted, Rect, Role, Snapshot, Widget};
 use leet_run::Entry;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::Desktop;
 
 /// Generous, since a build machine may be busy. Only a failure waits this long.
-const DEADLINE: Duration = Duration::from_secs(60);
+const DEADLINE: Duration = Duration::from_secs(15);
+
+const WIDEST_BORDER: i32 = 4;
+const MOVES_IN_A_LINE: i32 = 10;
+
+/// The app as a run has left it.
+pub fn last_snapshot(run: &Path) -> Snapshot {
+    let mut snapshot = Snapshot::default();
+    for entry in leet_run::read(run).into_iter().flatten().map_while(Result::ok) {
+        if let Entry::Delta(delta) = entry {
+            snapshot.apply(delta, &mut Changes::default());
+        }
+    }
+    snapshot
+}
 
 /// Asks again and again until there is an answer.
 pub fn wait_for<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> Result<T> {
@@ -38,10 +52,8 @@ pub struct Hand<'a> {
     recorder: Child,
     folder: PathBuf,
     script: PathBuf,
-    /// Where the page's top left corner is on the screen.
-    origin: (i32, i32),
-    /// How far down the page has been scrolled.
-    pub scrolled: i32,
+    /// Whether it goes by points of a page, and not of the screen.
+    is_on_page: bool,
 }
 
 impl<'a> Hand<'a> {
@@ -64,8 +76,7 @@ impl<'a> Hand<'a> {
             recorder,
             folder: folder.to_owned(),
             script: folder.join(script),
-            origin: (0, 0),
-            scrolled: 0,
+            is_on_page: false,
         };
         hand.wait("the recording to begin", || {
             hand.terminal().contains("Recording").then_some(())
@@ -81,17 +92,44 @@ impl<'a> Hand<'a> {
         address: &str,
         script: &str,
     ) -> Result<Self> {
-        let mut hand = Self::start(desktop, leet, folder, &[address.to_owned()], script)?;
-        if !address.starts_with("--from") {
+        Self::record_with(desktop, leet, folder, &[address.to_owned()], script)
+    }
+
+    /// The same, with more options after the address.
+    pub fn record_with(
+        desktop: &'a Desktop,
+        leet: Command,
+        folder: &Path,
+        options: &[String],
+        script: &str,
+    ) -> Result<Self> {
+        let mut hand = Self::start(desktop, leet, folder, options, script)?;
+        hand.is_on_page = true;
+        if !options.iter().any(|option| option.starts_with("--from")) {
             hand.until_settled()?;
         }
+        Ok(hand)
+    }
 
-        let page = leet_script::parse(&hand.script())
-            .ok()
-            .context("the script does not parse")?
-            .environment()
-            .viewport;
-        let window = desktop.xdotool(&["getactivewindow", "getwindowgeometry", "--shell"])?;
+    /// The part of the page in front that shows.
+    pub fn view(&self) -> Rect {
+        let snapshot = self.snapshot();
+        let scrolled = snapshot.front().and_then(Widget::scroll).unwrap_or_default().0;
+        snapshot
+            .front()
+            .and_then(|page| page.bounds)
+            .unwrap_or_default()
+            .moved((scrolled.x, scrolled.y))
+    }
+
+    /// Where the top left corner of the page would be on the screen.
+    fn origin(&self) -> Result<(i32, i32)> {
+        if !self.is_on_page {
+            return Ok((0, 0));
+        }
+        let active =
+            || self.desktop.xdotool(&["getactivewindow", "getwindowgeometry", "--shell"]).ok();
+        let (window, view) = (self.wait("a window", active)?, self.view());
         let read = |key: &str| {
             window
                 .lines()
@@ -99,10 +137,8 @@ impl<'a> Hand<'a> {
                 .context("no window")
         };
         // The window's own frame is as wide below the page as beside it.
-        let border = (read("WIDTH=")? - page.width as i32) / 2;
-        hand.origin =
-            (read("X=")? + border, read("Y=")? + read("HEIGHT=")? - page.height as i32 - border);
-        Ok(hand)
+        let border = ((read("WIDTH=")? - view.width) / 2).min(WIDEST_BORDER);
+        Ok((read("X=")? + border - view.x, read("Y=")? + read("HEIGHT=")? - border - view.bottom()))
     }
 
     pub fn script(&self) -> String {
@@ -121,15 +157,16 @@ impl<'a> Hand<'a> {
         leet_run::read(&self.folder.join(Self::RUN)).into_iter().flatten().map_while(Result::ok)
     }
 
-    /// Waits until the script's last step has been checked.
+    /// Whether the script's last step has been checked.
+    pub fn is_settled(&self) -> bool {
+        let script = self.script();
+        let recorded = script.lines().take_while(|text| !text.starts_with("# replaced"));
+        let last = recorded.zip(1..).filter(|(text, _)| !text.starts_with('#')).last();
+        self.entries().any(|entry| matches!(entry, Entry::Step(step) if Some((step.text.as_str(), step.line)) == last))
+    }
+
     pub fn until_settled(&self) -> Result<()> {
-        self.wait("the last step to end", || {
-            let script = self.script();
-            let recorded = script.lines().take_while(|text| !text.starts_with("# replaced"));
-            let last = recorded.zip(1..).filter(|(text, _)| !text.starts_with('#')).last()?;
-            self.entries().find(|entry| matches!(entry, Entry::Step(step) if (step.text.as_str(), step.line) == last))
-        })
-        .map(drop)
+        self.wait("the last step to end", || self.is_settled().then_some(()))
     }
 
     pub fn until_script_ends_with(&self, ending: &str) -> Result<()> {
@@ -152,18 +189,57 @@ impl<'a> Hand<'a> {
 
     /// Moves the pointer to a point of the page.
     pub fn move_to(&self, x: i32, y: i32) -> Result<()> {
-        let (x, y) = (self.origin.0 + x, self.origin.1 + y - self.scrolled);
-        self.xdotool(&["mousemove", &x.to_string(), &y.to_string()])
+        let (left, top) = self.origin()?;
+        self.xdotool(&["mousemove", &(left + x).to_string(), &(top + y).to_string()])
     }
 
-    fn snapshot(&self) -> Snapshot {
-        let mut snapshot = Snapshot::default();
-        for entry in self.entries() {
-            if let Entry::Delta(delta) = entry {
-                snapshot.apply(delta, &mut Changes::default());
-            }
-        }
-        snapshot
+    /// Goes through points of the page with the button down, at a person's pace, and waits for nothing.
+    pub fn pull(&self, corners: &[(i32, i32)]) -> Result<()> {
+        let (left, top) = self.origin()?;
+        let go = |(x, y): (i32, i32)| format!("mousemove {} {} sleep 0.03", left + x, top + y);
+        let between = corners.windows(2).flat_map(|line| {
+            let [(x, y), (end_x, end_y)] = [line[0], line[1]];
+            (1..=MOVES_IN_A_LINE).map(move |step| {
+                (x + (end_x - x) * step / MOVES_IN_A_LINE, y + (end_y - y) * step / MOVES_IN_A_LINE)
+            })
+        });
+        let moves: Vec<_> = between.map(go).collect();
+        let first = go(*corners.first().context("a drag starts somewhere")?);
+        let words =
+            format!("{first} mousedown 1 sleep 0.05 {} sleep 0.7 mouseup 1", moves.join(" "));
+        self.xdotool(&words.split(' ').collect::<Vec<_>>())
+    }
+
+    pub fn drag(&self, corners: &[(i32, i32)]) -> Result<()> {
+        let before = self.script();
+        self.pull(corners)?;
+        self.wait("the drag to be recorded", || (self.script() != before).then_some(()))?;
+        self.until_settled()
+    }
+
+    /// Runs xdotool, and waits for the dialog or list that this opens.
+    pub fn opening_a_window(&self, arguments: &[&str]) -> Result<()> {
+        let windows = || self.desktop.xdotool(&["search", "--onlyvisible", "--name", ".*"]).ok();
+        let before = windows();
+        self.xdotool(arguments)?;
+        self.wait("a window to open", || (windows() != before).then_some(()))
+    }
+
+    /// Presses a key of the browser's, and waits for the tab with this title.
+    pub fn turn_to(&self, key: &str, title: &str) -> Result<()> {
+        self.until_window_is(|name| !name.is_empty())?;
+        self.xdotool(&["key", key])?;
+        self.until_window_is(|name| name.starts_with(title))
+    }
+
+    pub fn until_window_is(&self, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+        let name = || self.desktop.xdotool(&["getactivewindow", "getwindowname"]).ok();
+        self.wait("another window", || name().filter(|name| is_wanted(name)).map(drop))
+    }
+
+    /// The app as the recording last wrote it down.
+    pub fn snapshot(&self) -> Snapshot {
+        last_snapshot(&self.folder.join(Self::RUN))
     }
 
     /// Where a control or label is on the page, or a desktop app's on the screen.
@@ -220,10 +296,7 @@ impl<'a> Hand<'a> {
     /// Opens a drop-down list, and picks the option that starts with these letters.
     pub fn select(&self, target: &str, letters: &str) -> Result<()> {
         self.point_at(target)?;
-        let windows = || self.desktop.xdotool(&["search", "--onlyvisible", "--name", ".*"]).ok();
-        let closed = windows();
-        self.xdotool(&["click", "1"])?;
-        self.wait("the list to open", || (windows() != closed).then_some(()))?;
+        self.opening_a_window(&["click", "1"])?;
         self.xdotool(&["type", "--", letters])?;
         self.press("Return")
     }

@@ -12,6 +12,6 @@ mod release;
 pub mod relocation;
 pub mod trial;
 
-pub use app::{Django, Swagger};
+pub use app::{Components, Django, Swagger};
 pub use desktop::Desktop;
 pub use hand::{Hand, wait_for};

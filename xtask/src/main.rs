@@ -11,13 +11,15 @@ enum Task {
     Bench(bench::Options),
     /// Measure healing on Django admin and Swagger UI: over an upgrade, and with each target changed
     Healing(healing::Options),
+    /// Record a seeded random hand on component libraries and Django admin, and compare each replay
+    Random(trial::random::Options),
     /// Measure the matcher on pairs of old and new pages, or fit its weights to them
     Relocation(relocation::Options),
     #[command(hide = true)]
     TimeLookup { run: std::path::PathBuf },
     #[command(hide = true)]
     TimeFirstSnapshot { command: String },
-    /// Record a session on Django admin or a desktop app from real X input, and replay it many times
+    /// Record a session on Django admin, a component library or a desktop app from real X input, and replay it many times
     Trial(trial::Options),
 }
 
@@ -26,6 +28,7 @@ fn main() -> anyhow::Result<()> {
         Task::App(options) => app::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Healing(options) => healing::run(&options),
+        Task::Random(options) => trial::random::run(&options),
         Task::Relocation(options) => relocation::run(&options),
         Task::TimeLookup { run } => bench::lookup::time(&run),
         Task::TimeFirstSnapshot { command } => bench::desktop::time_first_snapshot(&command),

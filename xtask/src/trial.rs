@@ -1,6 +1,9 @@
 //! `cargo xtask trial`: whether a fresh recording on a real app replays, time after time.
 
+pub mod components;
 pub mod desktop;
+pub mod random;
+mod replay;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +12,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::{Desktop, Django, Hand, app, release};
+use crate::{Components, Desktop, Django, Hand, app, release};
 
 pub const SCRIPT: &str = "library.leet";
 
@@ -24,6 +27,12 @@ pub struct Options {
     /// In place of Django admin, record these of the sessions in `examples/desktop`, or all
     #[arg(long, value_delimiter = ',', num_args = 0.., default_missing_values = desktop::SESSIONS, conflicts_with = "port")]
     desktop: Vec<String>,
+    /// Or the sessions on these pages of component libraries, or all
+    #[arg(long, value_delimiter = ',', num_args = 0.., default_missing_values = Components::PAGES, conflicts_with_all = ["port", "desktop"])]
+    components: Vec<String>,
+    /// Keep every core busy during the replays of those
+    #[arg(long, requires = "components")]
+    load: bool,
     /// Use this executable, and build none
     #[arg(long, value_name = "FILE")]
     leet: Option<PathBuf>,
@@ -32,14 +41,20 @@ pub struct Options {
     keep: Option<PathBuf>,
 }
 
+fn executable(given: Option<&Path>) -> Result<PathBuf> {
+    given.map_or_else(release::build, |leet| Ok(leet.canonicalize()?))
+}
+
 pub fn run(options: &Options) -> Result<()> {
-    let leet =
-        options.leet.as_ref().map_or_else(release::build, |leet| Ok(leet.canonicalize()?))?;
+    let leet = executable(options.leet.as_deref())?;
     if !options.desktop.is_empty() {
         let is_reliable =
             desktop::run(&leet, &options.desktop, options.replays, options.keep.as_deref())?;
         ensure!(is_reliable, "a recording does not replay reliably");
         return Ok(());
+    }
+    if !options.components.is_empty() {
+        return components::run(&leet, &options.components, options.replays, options.load);
     }
     let folder = tempfile::tempdir()?;
     let password = app::random_password()?;
@@ -73,12 +88,15 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// How each session on Django admin opens: log in, search, act on two rows, and filter.
-pub(crate) fn browse(hand: &Hand<'_>, password: &str) -> Result<()> {
+fn log_in(hand: &Hand<'_>, password: &str) -> Result<()> {
     hand.fill(r#"textbox "Username:""#, Django::USER)?;
     hand.fill(r#"textbox "Password:""#, password)?;
-    hand.click(r#"button "Log in""#)?;
+    hand.click(r#"button "Log in""#)
+}
 
+/// How each session on Django admin opens: log in, search, act on two rows, and filter.
+pub(crate) fn browse(hand: &Hand<'_>, password: &str) -> Result<()> {
+    log_in(hand, password)?;
     hand.click(r#"link "Books""#)?;
     hand.fill(r#"textbox "Search""#, "wells")?;
     hand.press("Return")?;

@@ -33,7 +33,10 @@ pub enum Ask {
     Child(i32),
     Length,
     Text(i32),
+    Selection,
     Number,
+    Least,
+    Most,
     Rows,
     Columns,
     /// The cell in the middle of a huge table's view, its index, and the row of that index.
@@ -71,6 +74,9 @@ impl Ask {
             Ask::Length => length_of(object),
             Ask::Text(length) => text_of(object, length),
             Ask::Number => object.get(VALUE, "CurrentValue"),
+            Ask::Least => object.get(VALUE, "MinimumValue"),
+            Ask::Most => object.get(VALUE, "MaximumValue"),
+            Ask::Selection => object.call(TEXT, "GetSelection", &(0,)),
             Ask::Rows => object.get(TABLE, "NRows"),
             Ask::Columns => object.get(TABLE, "NColumns"),
             Ask::Header(column) => object.call(TABLE, "GetColumnHeader", &(column,)),
@@ -88,6 +94,10 @@ pub fn length_of(object: &Object) -> Call {
 /// The specification lets -1 stand for the end, but GTK 4 then gives nothing.
 pub fn text_of(object: &Object, length: i32) -> Call {
     object.call(TEXT, "GetText", &(0, length.min(LONGEST_TEXT)))
+}
+
+pub fn give_number(object: &Object, number: f64) -> Call {
+    object.call(PROPERTIES, "Set", &(VALUE, "CurrentValue", Value::from(number)))
 }
 
 pub fn cell_of(table: &Object, row: i32, column: i32) -> Call {
@@ -145,6 +155,9 @@ pub fn store(node: &mut Node, ask: Ask, reply: &Reply) {
         Ask::Child(_) => node.children.extend(reply.object()),
         Ask::Text(_) => node.text = reply.read(),
         Ask::Number => node.number = reply.property(),
+        Ask::Least => node.least = reply.property(),
+        Ask::Most => node.most = reply.property(),
+        Ask::Selection => node.selection = reply.read(),
         Ask::Rows => node.grid.rows = reply.property().unwrap_or_default(),
         Ask::Columns => node.grid.columns = reply.property().unwrap_or_default(),
         Ask::Header(column) => {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use leet_model::{
     AppId, Audit, Command, Driver, DriverError, Environment, Event, Interrupt, Needs, Observation,
-    Obstacle, Patience, Settled, Snapshot,
+    Obstacle, Offset, Patience, Settled, Snapshot,
 };
 
 use crate::Desktop;
@@ -54,6 +54,8 @@ pub struct LinuxDriver {
     stack: Stack,
     pub(crate) hand: Hand,
     pub(crate) clicks: Clicks,
+    /// Where the drag began that is under way.
+    pub(crate) dragging: Option<Offset>,
     pub(crate) echoes: Echoes,
     pub(crate) last_signal: Instant,
     pub(crate) last_sweep: Instant,
@@ -85,6 +87,7 @@ impl LinuxDriver {
             stack: Stack::default(),
             hand: Hand::default(),
             clicks: Clicks::default(),
+            dragging: None,
             echoes: Echoes::default(),
             last_signal: Instant::now(),
             last_sweep: Instant::now(),

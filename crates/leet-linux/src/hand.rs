@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use leet_model::{
-    DriverError, Handle, Input, Modifiers, NamedKey, Observation, Patterns, Role, Snapshot, States,
-    Widget,
+    Button, DriverError, Handle, Input, Modifiers, NamedKey, Observation, Offset, Patterns,
+    Release, Role, Snapshot, States, Widget,
 };
 
 use crate::driver::LinuxDriver;
@@ -13,6 +13,7 @@ use crate::hit::is_blank;
 use crate::input::{MAIN_BUTTON, SECOND_BUTTON, is_near};
 use crate::listen::{Raw, Touch};
 use crate::mirror::Mirror;
+use crate::pointer::{NOTCH, WHEEL};
 use crate::screen::own_windows;
 use crate::settle::Until;
 use crate::typing::Keyboard;
@@ -59,9 +60,10 @@ impl Hand {
             (Some(option), _) => {
                 Some(Input::Choose { widget: now.widget, options: vec![option.handle] })
             }
-            (_, Some(number)) if now.number != was.number => {
-                Some(Input::Set { widget: now.widget, number: (number * 1e3).round() / 1e3 })
-            }
+            (_, Some(number)) if now.number != was.number => Some(Input::Set {
+                widget: now.widget,
+                value: ((number * 1e3).round() / 1e3).to_string(),
+            }),
             // A spin button for a date, say, has no number.
             _ => widget
                 .is(States::EDITABLE)
@@ -195,8 +197,12 @@ impl LinuxDriver {
         let was_list_open = self.open_list().is_some();
         self.keep_watch(hit.and_then(valued).map(|widget| widget.handle));
         if is_wheel {
-            if hit.is_some_and(|hit| hit.role == Role::Canvas) {
-                self.tell(Input::Unsupported("the wheel over a canvas".to_owned()));
+            if let Some(canvas) = hit.filter(|hit| hit.role == Role::Canvas) {
+                let [x, y] = WHEEL.map(|[back, ahead]| {
+                    (i32::from(touch.button == ahead) - i32::from(touch.button == back)) * NOTCH
+                });
+                let spot = self.mirror.locate(canvas, touch.at);
+                self.tell(Input::Wheel { spot, by: Offset { x, y }, held: touch.modifiers });
             }
             return Ok(());
         }
@@ -228,11 +234,12 @@ impl LinuxDriver {
 
     fn press_on(&mut self, hit: Widget<'_>, touch: &Touch) -> Option<Handle> {
         let widget = hit.handle;
-        let input = match (touch.button, self.mirror.branch_at(touch.at, hit)) {
-            _ if touch.modifiers != Modifiers::empty() => {
-                Input::Unsupported("a click with a key held down".to_owned())
+        let (spot, held) = (self.mirror.locate(hit, touch.at), touch.modifiers);
+        let button = match (touch.button, self.mirror.branch_at(touch.at, hit)) {
+            (MAIN_BUTTON, Some(branch)) => {
+                self.tell(Input::Unfold(branch));
+                return None;
             }
-            (MAIN_BUTTON, Some(branch)) => Input::Unfold(branch),
             (MAIN_BUTTON, None)
                 if is_blank(hit) && !self.mirror.floats(widget) && self.mirror.shows_popup() =>
             {
@@ -241,18 +248,12 @@ impl LinuxDriver {
             }
             // A replay would click its middle, where something else may be.
             (MAIN_BUTTON, None) if is_blank(hit) && !hit.children.is_empty() => return None,
-            (MAIN_BUTTON, None) if is_blank(hit) => Input::Unsupported(
-                "a click at a point on something that shows LEET no parts".to_owned(),
-            ),
-            (MAIN_BUTTON, None) => {
-                Input::Press { widget, at: self.mirror.point(widget, touch.at), entered: None }
-            }
-            (SECOND_BUTTON, _) => Input::RightClick(widget),
-            _ => Input::Unsupported("a click with the middle button".to_owned()),
+            (MAIN_BUTTON, None) => Button::Left,
+            (SECOND_BUTTON, _) => Button::Right,
+            _ => Button::Middle,
         };
-        let is_press = matches!(input, Input::Press { .. });
-        self.tell(input);
-        is_press.then_some(widget)
+        self.tell(Input::Press { spot, button, held, entered: None });
+        (button == Button::Left).then_some(widget)
     }
 
     fn went_up(&mut self, up: &Touch) -> Result<(), DriverError> {
@@ -283,28 +284,32 @@ impl LinuxDriver {
             (Some(widget), _) => match entry.filter(|entry| entry.handle != widget) {
                 // The button was held from a menu's title to its entry.
                 Some(entry) => {
-                    let at = self.mirror.point(entry.handle, up.at);
-                    self.tell(Input::Release { at: None });
-                    self.tell(Input::Press { widget: entry.handle, at, entered: None });
-                    self.tell(Input::Release { at: None });
+                    let (spot, held) = (self.mirror.locate(entry, up.at), Modifiers::empty());
+                    self.tell(Input::Release(Release::default()));
+                    self.tell(Input::Press { spot, button: Button::Left, held, entered: None });
+                    self.tell(Input::Release(Release::default()));
                 }
-                None => self.clicked(widget, down, up),
+                None => self.let_go_of(widget, down, up, under),
             },
         }
         Ok(())
     }
 
-    fn clicked(&mut self, widget: Handle, down: Touch, up: &Touch) {
-        let at =
-            self.mirror.tree.spots.contains_key(&widget).then(|| self.mirror.point(widget, up.at));
-        self.tell(Input::Release { at });
+    fn let_go_of(&mut self, widget: Handle, down: Touch, up: &Touch, under: Option<Widget<'_>>) {
+        let path = up.path.iter().map(|at| Offset::from(*at) - down.at.into());
+        self.tell(Input::Release(Release {
+            path: path.collect(),
+            rested: up.since(&down),
+            over: under.map(|under| self.mirror.locate(under, up.at)),
+            ..Release::default()
+        }));
         let counts_clicks = |outer: Widget<'_>| outer.is_control() && outer.role != Role::TreeItem;
         let is_counted = self
             .mirror
             .snapshot
             .get(widget)
             .is_none_or(|widget| widget.lineage().any(counts_clicks));
-        self.hand.last_click = (!is_counted).then_some(down);
+        self.hand.last_click = (!is_counted && is_near(down.at, up.at)).then_some(down);
     }
 
     /// Tells whether the window that a press was on has since been moved or resized.

@@ -1,11 +1,11 @@
 //! What lies at a point of the screen. No toolkit reports a click, so this is found in the mirror.
 
-use leet_model::{Handle, Patterns, Point, Role, States, Widget};
+use leet_model::{Handle, Patterns, Role, States, Widget};
 
 use crate::input::Pixel;
 use crate::listen::Touch;
 use crate::mirror::Mirror;
-use crate::screen::own_windows;
+use crate::node::Node;
 use crate::tree::Spot;
 
 /// Whether it is neither small, nor text, nor part of anything that a person would say they clicked.
@@ -81,17 +81,20 @@ impl Mirror {
         self.tree.windows.iter().copied().find(|window| self.tree.spots[window].window == Some(id))
     }
 
-    pub fn number_of(&self, widget: Handle) -> Option<f64> {
+    pub fn node_of(&self, widget: Handle) -> Option<&Node> {
         let object = self.tree.spots.get(&widget)?.object.as_ref()?;
-        self.peers.iter().find_map(|peer| peer.nodes.get(object)?.number)
+        self.peers.iter().find_map(|peer| peer.nodes.get(object))
     }
 
-    /// As a widget's bounds have it.
-    pub fn point(&self, widget: Handle, at: Pixel) -> Point {
-        let window = self.tree.spots.get(&widget).and_then(|spot| {
-            own_windows(&self.toplevels).find(|each| Some(each.id) == spot.window)
-        });
-        let corner = window.map(|window| window.area).unwrap_or_default();
-        Point { x: (at.0 - corner.x).into(), y: (at.1 - corner.y).into() }
+    pub fn number_of(&self, widget: Handle) -> Option<f64> {
+        self.node_of(widget)?.number
+    }
+
+    /// A point of the screen, on a widget and those around it.
+    pub fn locate(&self, widget: Widget<'_>, at: Pixel) -> leet_model::Spot {
+        let area =
+            |outer: Widget<'_>| self.tree.spots.get(&outer.handle).and_then(|spot| spot.area);
+        let boxes = widget.lineage().map(|outer| (outer.handle, area(outer).unwrap_or_default()));
+        leet_model::Spot { at: at.into(), boxes: boxes.collect() }
     }
 }

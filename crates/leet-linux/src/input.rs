@@ -11,9 +11,9 @@ use x11rb::protocol::xproto::{
     KEY_RELEASE_EVENT, MOTION_NOTIFY_EVENT,
 };
 use x11rb::protocol::xtest::ConnectionExt as _;
-use zbus::zvariant::Value;
 
-use crate::bus::{ACTION, COMPONENT, Object, PROPERTIES, VALUE};
+use crate::ask::give_number;
+use crate::bus::{ACTION, COMPONENT, Object, TEXT};
 use crate::driver::LinuxDriver;
 use crate::keys::Keymap;
 use crate::screen::{OwnWindow, lost, own_windows};
@@ -21,6 +21,7 @@ use crate::settle::Until;
 use crate::tree::Spot;
 
 pub const MAIN_BUTTON: u8 = 1;
+pub const MIDDLE_BUTTON: u8 = 2;
 pub const SECOND_BUTTON: u8 = 3;
 /// Toolkits take two clicks for a double click within this time and distance.
 pub const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(500);
@@ -67,6 +68,14 @@ impl Clicks {
     }
 }
 
+fn keys_of(text: &str) -> impl Iterator<Item = Chord> {
+    text.chars().filter(|character| *character != '\r').map(|character| match character {
+        '\n' => NamedKey::Enter.into(),
+        '\t' => NamedKey::Tab.into(),
+        _ => Chord { modifiers: Modifiers::empty(), key: Key::Character(character) },
+    })
+}
+
 pub fn is_near(one: Pixel, other: Pixel) -> bool {
     (one.0 - other.0).abs().max((one.1 - other.1).abs()) <= DOUBLE_CLICK_DISTANCE
 }
@@ -75,13 +84,22 @@ impl LinuxDriver {
     pub(crate) fn perform(&mut self, command: &Command) -> Result<Option<Obstacle>, DriverError> {
         self.pump(Duration::ZERO)?;
         self.echoes.begin_input();
-        let whole = |area| area;
         let outcome = match command {
             Command::Raise if !self.app.has_started() => self.start().map(Ok),
             Command::Raise => self.take_focus(),
-            Command::Click { widget, count } => self.click(*widget, whole, MAIN_BUTTON, *count),
-            Command::RightClick(widget) => self.click(*widget, whole, SECOND_BUTTON, 1),
-            Command::Hover(widget) => self.click(*widget, whole, MAIN_BUTTON, 0),
+            Command::RaiseWindow(window) => match self.x_window(*window) {
+                Ok(window) => self.activate(window.id).map(Ok),
+                Err(obstacle) => Ok(Err(obstacle)),
+            },
+            Command::Click { aim, button, count } => self.click_at(*aim, *button, *count),
+            Command::Stroke { aim, button, rest, path } => self.stroke(*aim, *button, *rest, path),
+            Command::Drag { aim, to, .. } => self.drag(*aim, *to),
+            Command::Drop(aim) => self.drop_on(*aim),
+            Command::Wheel { aim, by } => self.wheel(*aim, *by),
+            Command::Scroll { widget, to } => self.scroll(*widget, *to),
+            Command::ScrollTo(widget) => self.reach(*widget).map(|reached| reached.map(drop)),
+            Command::Write(text) => self.write(text),
+            Command::SelectText { widget, text } => self.select_text(*widget, text),
             Command::Unfold(widget) => self.unfold(*widget),
             Command::Invoke(widget) => self.invoke(*widget),
             Command::Type { widget, text } => self.type_into(*widget, text),
@@ -99,6 +117,11 @@ impl LinuxDriver {
                 Err(obstacle) => Ok(Err(obstacle)),
             },
             Command::Open(_)
+            | Command::OpenTab(_)
+            | Command::Pinch { .. }
+            | Command::Paste(_)
+            | Command::Upload { .. }
+            | Command::DropFiles { .. }
             | Command::Back
             | Command::Forward
             | Command::Reload
@@ -108,7 +131,7 @@ impl LinuxDriver {
         Ok(outcome?.err())
     }
 
-    fn fake(&self, kind: u8, detail: u8, (x, y): Pixel) -> Result<(), DriverError> {
+    pub(crate) fn fake(&self, kind: u8, detail: u8, (x, y): Pixel) -> Result<(), DriverError> {
         let sent = self.screen.connection.xtest_fake_input(
             kind,
             detail,
@@ -138,7 +161,7 @@ impl LinuxDriver {
         self.mirror.tree.spots.get(&widget).cloned().ok_or(Obstacle::Gone)
     }
 
-    fn object(&self, widget: Handle) -> Result<Object, Obstacle> {
+    pub(crate) fn object(&self, widget: Handle) -> Result<Object, Obstacle> {
         self.spot(widget)?.object.ok_or(Obstacle::Gone)
     }
 
@@ -190,7 +213,7 @@ impl LinuxDriver {
     }
 
     /// `part` picks where in the widget's seen area to click.
-    fn click(
+    pub(crate) fn click(
         &mut self,
         widget: Handle,
         part: impl Fn(Rect) -> Rect,
@@ -231,8 +254,8 @@ impl LinuxDriver {
     fn set(&mut self, widget: Handle, number: f64) -> Outcome {
         unobstructed!(self.reach(widget)?);
         let object = unobstructed!(self.object(widget));
-        let least = self.ask(object.get(VALUE, "MinimumValue"))?.property().unwrap_or(f64::MIN);
-        let most = self.ask(object.get(VALUE, "MaximumValue"))?.property().unwrap_or(f64::MAX);
+        let node = self.mirror.node_of(widget);
+        let (least, most) = node.and_then(|node| node.least.zip(node.most)).unwrap_or_default();
         if least < most && !(least..=most).contains(&number) {
             return Ok(Err(Obstacle::OutOfRange { least, most }));
         }
@@ -243,11 +266,7 @@ impl LinuxDriver {
             self.digest()?;
         }
         if !self.step_to(widget, number)? {
-            self.ask(object.call(
-                PROPERTIES,
-                "Set",
-                &(VALUE, "CurrentValue", Value::from(number)),
-            ))?;
+            self.ask(give_number(&object, number))?;
         }
         Ok(Ok(()))
     }
@@ -344,13 +363,27 @@ impl LinuxDriver {
             select_all.map(|(modifiers, key)| Chord { modifiers, key: Key::Named(key) });
         let erase =
             select_all.into_iter().chain(text.is_empty().then_some(NamedKey::Backspace.into()));
-        let typed =
-            text.chars().filter(|character| *character != '\r').map(|character| match character {
-                '\n' => NamedKey::Enter.into(),
-                '\t' => NamedKey::Tab.into(),
-                _ => Chord { modifiers: Modifiers::empty(), key: Key::Character(character) },
-            });
-        self.strike(erase.filter(|_| !is_empty).chain(typed)).map(Ok)
+        self.strike(erase.filter(|_| !is_empty).chain(keys_of(text))).map(Ok)
+    }
+
+    fn write(&mut self, text: &str) -> Outcome {
+        unobstructed!(self.take_focus()?);
+        self.strike(keys_of(text)).map(Ok)
+    }
+
+    fn select_text(&mut self, widget: Handle, text: &str) -> Outcome {
+        let whole = self.mirror.node_of(widget).and_then(|node| node.text.as_deref());
+        let before = unobstructed!(whole.ok_or(Obstacle::Impossible)).split_once(text);
+        let start = unobstructed!(before.ok_or(Obstacle::NoSuchText)).0.chars().count() as i32;
+        let end = start + text.chars().count() as i32;
+        unobstructed!(self.enter_field(widget)?);
+        let object = unobstructed!(self.object(widget));
+        // A toolkit changes only a selection that exists, and adds only a first one.
+        if self.ask(object.call(TEXT, "SetSelection", &(0, start, end)))?.read() != Some(true) {
+            self.ask(object.call(TEXT, "AddSelection", &(start, end)))?;
+        }
+        self.mirror.want(widget);
+        Ok(Ok(()))
     }
 
     fn choose(&mut self, list: Handle, options: &[Handle]) -> Outcome {

@@ -18,6 +18,7 @@ mod life;
 mod listen;
 mod mirror;
 mod node;
+mod pointer;
 mod reach;
 mod read;
 mod roles;

@@ -49,13 +49,18 @@ pub struct Touch {
     pub time: u32,
     /// The app's window whose outline holds the point.
     pub window: Option<OwnWindow>,
+    /// Of a release: where the pointer has been since the press.
+    pub path: Vec<Pixel>,
 }
 
 impl Touch {
     /// Whether it makes a double click of an earlier press.
     pub fn continues(&self, earlier: &Self) -> bool {
-        let pause = Duration::from_millis(self.time.wrapping_sub(earlier.time).into());
-        is_near(earlier.at, self.at) && pause < DOUBLE_CLICK_TIME
+        is_near(earlier.at, self.at) && self.since(earlier) < DOUBLE_CLICK_TIME
+    }
+
+    pub fn since(&self, earlier: &Self) -> Duration {
+        Duration::from_millis(self.time.wrapping_sub(earlier.time).into())
     }
 
     /// Whether it is the window manager's to answer.
@@ -81,7 +86,7 @@ impl Listener {
         let x = &control.connection;
         let span = |first, last| Range8 { first, last };
         let ranges = [Range {
-            device_events: span(xproto::KEY_PRESS_EVENT, xproto::BUTTON_RELEASE_EVENT),
+            device_events: span(xproto::KEY_PRESS_EVENT, xproto::MOTION_NOTIFY_EVENT),
             // Given several spans, X.Org loses the events from 32 up.
             delivered_events: span(xproto::FOCUS_IN_EVENT, xproto::CLIENT_MESSAGE_EVENT),
             ..Range::default()
@@ -96,7 +101,7 @@ impl Listener {
             family,
             toplevels: Vec::new(),
             is_grabbed: false,
-            is_down: false,
+            path: None,
         };
         filter.look();
         let (started, has_started) = mpsc::channel();
@@ -135,8 +140,8 @@ struct Filter {
     focus: Window,
     /// Whether the keyboard is taken from the focus, as by a menu or a screen lock.
     is_grabbed: bool,
-    /// Whether a button went down on the app, which then also gets its release.
-    is_down: bool,
+    /// Where the pointer has been since a button went down on the app, which then also gets its release.
+    path: Option<Vec<Pixel>>,
 }
 
 impl Filter {
@@ -153,6 +158,14 @@ impl Filter {
                     ButtonPressEvent::try_parse(event)
                         .ok()
                         .and_then(|(event, _)| self.input(kind, &event))
+                }
+                xproto::MOTION_NOTIFY_EVENT => {
+                    if let (Some(path), Ok((event, _))) =
+                        (&mut self.path, ButtonPressEvent::try_parse(event))
+                    {
+                        path.push((event.root_x.into(), event.root_y.into()));
+                    }
+                    None
                 }
                 kind @ (xproto::FOCUS_IN_EVENT | xproto::FOCUS_OUT_EVENT) => {
                     FocusInEvent::try_parse(event)
@@ -242,12 +255,13 @@ impl Filter {
             modifiers: keys::modifiers(event.state),
             time: event.time,
             window,
+            path: Vec::new(),
         };
         if kind == xproto::BUTTON_RELEASE_EVENT {
-            return std::mem::take(&mut self.is_down).then_some(Raw::Up(touch));
+            return self.path.take().map(|path| Raw::Up(Touch { path, ..touch }));
         }
-        self.is_down = touch.window.is_some();
-        match self.is_down {
+        self.path = touch.window.as_ref().map(|_| Vec::new());
+        match self.path.is_some() {
             true => Some(Raw::Down(touch)),
             false => (self.is_grabbed && self.has_menu_open()).then_some(Raw::Dismiss),
         }

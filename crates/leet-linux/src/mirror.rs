@@ -49,7 +49,7 @@ impl Peer {
             self.want(source, Depth::All.into());
         }
         let (extent, moves_others) = match (member.as_str(), kind.as_str()) {
-            ("TextCaretMoved" | "TextSelectionChanged" | "TextAttributesChanged", _) => return,
+            ("TextCaretMoved" | "TextAttributesChanged", _) => return,
             ("BoundsChanged", _) => {
                 (Extent { facts: false, below: None }, !self.toolkit.reports_moves())
             }
@@ -58,9 +58,14 @@ impl Peer {
             ("StateChanged", "showing" | "visible" | "expanded" | "defunct") => {
                 (Extent::ALONE, true)
             }
-            ("StateChanged" | "PropertyChange" | "TextChanged" | "Focus", _) => {
-                (Extent::ALONE, matches!(role, Some(Platform::PageTab | Platform::ScrollBar)))
-            }
+            (
+                "StateChanged"
+                | "PropertyChange"
+                | "TextChanged"
+                | "TextSelectionChanged"
+                | "Focus",
+                _,
+            ) => (Extent::ALONE, matches!(role, Some(Platform::PageTab | Platform::ScrollBar))),
             ("ChildrenChanged" | "Create" | "Destroy" | "create" | "destroy", _) => {
                 (Extent::ALONE, true)
             }

@@ -19,7 +19,11 @@ pub struct Node {
     pub id: String,
     pub placeholder: String,
     pub text: Option<String>,
+    /// The characters from and to which its text is selected.
+    pub selection: Option<(i32, i32)>,
     pub number: Option<f64>,
+    pub least: Option<f64>,
+    pub most: Option<f64>,
     pub extents: Option<Rect>,
     pub child_count: Option<i32>,
     pub children: Vec<Object>,
@@ -69,7 +73,10 @@ impl Default for Node {
             id: String::new(),
             placeholder: String::new(),
             text: None,
+            selection: None,
             number: None,
+            least: None,
+            most: None,
             extents: None,
             child_count: None,
             children: Vec::new(),
@@ -94,4 +101,22 @@ impl Node {
     pub fn parts(&self) -> impl Iterator<Item = &Object> {
         self.children.iter().chain(self.grid.headers.values()).chain(self.grid.cells.values())
     }
+}
+
+/// The bars that scroll it, the one across first. Qt puts each in a box of its own.
+pub fn scroll_bars<'n>(pane: &Node, nodes: &'n Nodes) -> [Option<(&'n Object, &'n Node)>; 2] {
+    let children = |node: &Node| {
+        Vec::from_iter(node.children.iter().filter_map(|child| nodes.get_key_value(child)))
+    };
+    let unboxed = |(object, part): (&'n Object, &'n Node)| match children(part)[..] {
+        [only] if part.role == Role::Filler => only,
+        _ => (object, part),
+    };
+    let mut bars = [None, None];
+    for (object, bar) in children(pane).into_iter().map(unboxed) {
+        if let (Role::ScrollBar, Some(extents), Some(_)) = (bar.role, bar.extents, bar.number) {
+            bars[usize::from(extents.height > extents.width)] = Some((object, bar));
+        }
+    }
+    bars
 }

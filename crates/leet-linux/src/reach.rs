@@ -4,14 +4,11 @@ use leet_model::{Handle, Observation, Obstacle, Rect, Role, States};
 
 use crate::driver::LinuxDriver;
 use crate::input::{Outcome, unobstructed};
+use crate::pointer::WHEEL;
 use crate::read::Depth;
 use crate::screen::own_windows;
 use crate::tree::Spot;
 
-const WHEEL_UP: u8 = 4;
-const WHEEL_DOWN: u8 = 5;
-const WHEEL_LEFT: u8 = 6;
-const WHEEL_RIGHT: u8 = 7;
 const MOST_SCROLLS: usize = 60;
 const MOST_NOTCHES: i32 = 2_000;
 
@@ -82,8 +79,7 @@ impl LinuxDriver {
             self.scroll_bar(spot).or(can_scroll.then_some(view)).ok_or(Obstacle::OutOfView)
         )
         .middle();
-        let button = [[WHEEL_UP, WHEEL_DOWN], [WHEEL_LEFT, WHEEL_RIGHT]][usize::from(is_sideways)]
-            [usize::from(is_ahead)];
+        let button = WHEEL[usize::from(!is_sideways)][usize::from(is_ahead)];
         unobstructed!(self.point(if is_sideways { view.middle() } else { at })?);
         self.push(button, notches.unsigned_abs())?;
         self.mirror.want_all(Depth::Layout);

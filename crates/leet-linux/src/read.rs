@@ -312,9 +312,15 @@ impl<'r> Reader<'r> {
         };
         let Interfaces { text, value, table } = node.interfaces.unwrap_or_default();
         let facts = visit.extent.facts;
-        let mut asks =
-            Vec::from_iter((facts && text && roles::holds_text(node.role)).then_some(Ask::Length));
-        asks.extend((facts && value && roles::holds_number(node.role)).then_some(Ask::Number));
+        let has_text = facts && text && roles::holds_text(node.role);
+        let mut asks = Vec::from_iter(has_text.then_some(Ask::Length));
+        asks.extend((has_text && node.is(State::Focused)).then_some(Ask::Selection));
+        // No toolkit tells when a scroll bar's range has changed.
+        let is_due =
+            if node.role == Role::ScrollBar { self.toolkit.is_showing(node) } else { facts };
+        if is_due && value && roles::holds_number(node.role) {
+            asks.extend([Ask::Number, Ask::Least, Ask::Most]);
+        }
         let is_seen = visit.was.0
             || self.toolkit.is_showing(node)
             || visit.is_in_viewport && node.is(State::Visible);

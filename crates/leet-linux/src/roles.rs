@@ -72,7 +72,7 @@ pub fn holds_text(role: Platform) -> bool {
 
 pub fn holds_number(role: Platform) -> bool {
     use Platform::*;
-    matches!(role, Slider | Dial | SpinButton | ProgressBar | LevelBar)
+    matches!(role, Slider | Dial | SpinButton | ProgressBar | LevelBar | ScrollBar)
 }
 
 /// Whether it may have more children than could be read.

@@ -2,9 +2,10 @@
 
 mod names;
 mod parts;
+mod readings;
 
 use atspi_common::{Role as Platform, State};
-use leet_model::{AppId, Handle, Patterns, Rect, Role, States, WidgetData, attribute};
+use leet_model::{AppId, Handle, Patterns, Rect, Role, States, WidgetData};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bus::Object;
@@ -347,7 +348,7 @@ impl<'b> Builder<'b> {
             } else {
                 roles::patterns(node, role)
             },
-            attributes: [(attribute::TAG.to_owned(), node.role.name().to_owned())].into(),
+            attributes: readings::attributes(node, self.nodes).collect(),
             ..context.blank(handle, is_rendered, area.or(node.extents.filter(|_| !is_rendered)))
         };
         widget.bounds = if context.parent.is_none() { area } else { widget.bounds };

@@ -2,6 +2,7 @@
 
 use leet_model::{Role, States, Target, TextPattern, Widget, attribute};
 
+use crate::effect::without_origin;
 use crate::find::{Finder, label, runs};
 use crate::generated::CLOCK;
 use crate::{looks_generated, near};
@@ -32,7 +33,9 @@ impl<'a> Finder<'a> {
         let forms = forms(widget);
         let names_it = |target: &Target| self.all(target).is_ok_and(|all| *all == [widget]);
         // A button that is unique only because its list has one row today must keep its row.
-        let item = self.item_of(widget);
+        let tab = widget.tab_behind().filter(|tab| *tab != widget).map(|tab| self.describe(tab));
+        let row = self.item_of(widget);
+        let item = row.clone().or(tab);
         let in_item = |form: &Target| form.clone().within(item.clone());
         let (readable, technical) =
             forms.split_at(forms.iter().take_while(|f| is_readable(f)).count());
@@ -49,18 +52,29 @@ impl<'a> Finder<'a> {
             let texts = neighbour_texts(widget).into_iter();
             texts.map(|text| in_item(&beside(&form, text))).find(names_it)
         };
-        let alone_in_item = item.as_ref().map(|_| in_item(&Target::role(widget.role)));
+        let alone_in_item = row.as_ref().map(|_| in_item(&Target::role(widget.role)));
+        // What a cell shows is data, and its column is what lasts.
+        let by_column = || {
+            let header = row.as_ref().and(widget.column_header())?.heading();
+            let under = Some(header).filter(|header| (1..=LONGEST_NAME).contains(&header.len()));
+            Some(in_item(&Target { under: Some(under?), ..Target::role(widget.role) }))
+                .filter(names_it)
+        };
+        if let Some(cell) = widget.role.is_cell().then(by_column).flatten() {
+            return cell;
+        }
 
         in_card
             .chain(readable.iter().map(in_item))
             .find(names_it)
+            .or_else(|| readable.first().filter(|_| widget.is_control()).and_then(|_| by_column()))
             .or_else(|| in_container(readable))
             .or_else(|| {
                 alone_in_item
                     .filter(|_| readable.is_empty() && widget.role.is_field())
                     .filter(names_it)
             })
-            .or_else(|| widget.role.is_field().then(by_neighbour).flatten())
+            .or_else(|| widget.role.is_field().then(|| by_column().or_else(by_neighbour)).flatten())
             .or_else(|| technical.iter().map(in_item).find(names_it))
             .or_else(by_neighbour)
             .or_else(|| in_container(technical))
@@ -102,7 +116,7 @@ impl<'a> Finder<'a> {
         use Role::*;
         let is_scope = |outer: &Widget<'_>| match outer.role {
             Alert | AlertDialog | Banner | Complementary | ContentInfo | Dialog | Main | Menu
-            | Navigation | Search | TabPanel | Toolbar => true,
+            | Frame | Navigation | Search | TabPanel | Toolbar => true,
             Cell | GridCell | Document | RowHeader => false,
             // A title changes with the document, so it is used only where it tells something.
             Window => outer.snapshot().windows().nth(1).is_some(),
@@ -114,8 +128,8 @@ impl<'a> Finder<'a> {
         };
         let scopes = widget.ancestors().filter(is_scope).take(SCOPES_TRIED);
         scopes.map(|scope| self.describe(scope)).filter(|scope| {
-            let chain = std::iter::successors(Some(scope), |target| target.scope.as_deref());
-            scope.position.is_none() && chain.count() < SCOPES_TRIED
+            (scope.position.is_none() || scope.role == Frame)
+                && scope.parts().count() < SCOPES_TRIED
         })
     }
 
@@ -175,9 +189,17 @@ fn forms(widget: Widget<'_>) -> Vec<Target> {
         let text = Some(label(widget)).filter(|text| is_phrase && !text.is_empty());
         forms.extend(text.map(|text| named(if is_plain { Role::Text } else { role }, &text)));
     }
-    if matches!(role, Role::Banner | Role::ContentInfo | Role::Dialog | Role::Document | Role::Main)
-    {
-        let at = if role == Role::Document { 0 } else { forms.len() };
+    if matches!(
+        role,
+        Role::Banner
+            | Role::Canvas
+            | Role::ContentInfo
+            | Role::Dialog
+            | Role::Document
+            | Role::Main
+    ) {
+        let is_only_window = role == Role::Document && widget.snapshot().windows().nth(1).is_none();
+        let at = if is_only_window { 0 } else { forms.len() };
         forms.insert(at, Target::role(role));
     }
 
@@ -192,6 +214,7 @@ fn forms(widget: Widget<'_>) -> Vec<Target> {
         widget.data().attribute(attribute::LINK).filter(|link| !link.contains(char::is_numeric));
     let tooltip = widget.data().attribute(attribute::TOOLTIP);
     let attributes = [
+        (attribute::ADDRESS, widget.data().attribute(attribute::ADDRESS).map(without_origin)),
         (attribute::TOOLTIP, tooltip),
         (attribute::FIELD, stable(attribute::FIELD)),
         (attribute::LINK, link),

@@ -89,7 +89,7 @@ fn gained<'a>(before: &'a Snapshot, after: &'a Snapshot, own: Handle) -> Vec<Str
         .collect()
 }
 
-fn without_origin(address: &str) -> &str {
+pub(crate) fn without_origin(address: &str) -> &str {
     let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
     rest.find('/').map_or(rest, |start| &rest[start..])
 }

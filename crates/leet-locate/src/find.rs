@@ -5,6 +5,7 @@ use std::rc::Rc;
 use leet_model::{Handle, Role, Snapshot, States, Target, TextPattern, Widget, attribute};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::effect::without_origin;
 use crate::fingerprint::Printer;
 use crate::near;
 
@@ -124,6 +125,9 @@ impl<'a> Finder<'a> {
                 && Some(*widget) != scope
                 && target.id.as_ref().is_none_or(|id| widget.id.as_ref() == Some(id))
                 && target.attribute.as_ref().is_none_or(|(key, value)| has(*widget, key, value))
+                && target.under.as_ref().is_none_or(|header| is_under(*widget, header))
+                // A tab that is behind is looked into only by a target that names it.
+                && widget.tab_behind().is_none_or(|tab| scope.is_some() || tab == *widget && (target.name.is_some() || target.attribute.is_some()))
         };
         let mut matches = match &target.near {
             Some(text) => {
@@ -267,9 +271,17 @@ pub(crate) fn runs(widget: Widget<'_>) -> impl Iterator<Item = &str> {
     runs.iter().map(|run| run.1.trim()).filter(|run| !run.is_empty())
 }
 
+fn is_under(widget: Widget<'_>, wanted: &str) -> bool {
+    let is_it =
+        |header: Widget<'_>| header.heading() == wanted || header.given_name() == Some(wanted);
+    widget.column_header().is_some_and(is_it)
+}
+
 fn has(widget: Widget<'_>, key: &str, value: &str) -> bool {
     widget.attribute(key).is_some_and(|actual| {
-        actual == value || key == attribute::CLASS && actual.split(' ').any(|class| class == value)
+        actual == value
+            || key == attribute::CLASS && actual.split(' ').any(|class| class == value)
+            || key == attribute::ADDRESS && without_origin(actual) == value
     })
 }
 

@@ -325,7 +325,7 @@ pub(crate) fn follow_path<'a>(snapshot: &'a Snapshot, path: &str) -> Option<Widg
     let mut steps = path.split('/');
     let start = match steps.next()?.strip_prefix('#') {
         Some(id) => snapshot.unordered().find(|widget| widget.id.as_deref() == Some(id)),
-        None => snapshot.windows().next_back(),
+        None => snapshot.front(),
     };
     steps.try_fold(start?, |outer, step| {
         let (wanted, number) = step.trim_end_matches(']').split_once('[').unwrap_or((step, "1"));

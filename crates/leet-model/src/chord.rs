@@ -78,6 +78,24 @@ pub struct Chord {
     pub key: Key,
 }
 
+impl FromStr for Modifiers {
+    type Err = ChordError;
+
+    fn from_str(text: &str) -> Result<Self, ChordError> {
+        let one = |word: &str| {
+            Self::from_word(word.trim()).ok_or_else(|| ChordError::Modifier(word.to_owned()))
+        };
+        text.split('+').map(one).collect()
+    }
+}
+
+impl Display for Modifiers {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let held = Self::NAMED.iter().filter(|(modifier, _)| self.contains(*modifier));
+        out.write_str(&held.map(|(_, name)| *name).collect::<Vec<_>>().join("+"))
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum ChordError {
     #[error("{0:?} is not a key")]
@@ -113,8 +131,7 @@ impl FromStr for Chord {
         let mut modifiers = Modifiers::empty();
         let mut rest = text;
         while let Some((word, after)) = rest.split_once('+').filter(|_| rest != "+") {
-            modifiers |= Modifiers::from_word(word.trim())
-                .ok_or_else(|| ChordError::Modifier(word.to_owned()))?;
+            modifiers |= word.parse()?;
             rest = if after.trim().is_empty() { after } else { after.trim() };
         }
         Ok(Self { modifiers, key: rest.parse()? })
@@ -133,10 +150,8 @@ impl Display for Key {
 
 impl Display for Chord {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (modifier, name) in Modifiers::NAMED {
-            if self.modifiers.contains(modifier) {
-                write!(out, "{name}+")?;
-            }
+        if !self.modifiers.is_empty() {
+            write!(out, "{}+", self.modifiers)?;
         }
         self.key.fmt(out)
     }

@@ -1,9 +1,10 @@
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::{Answer, AppId, Chord, Delta, Event, Handle, Input, Snapshot, Write};
+use crate::{Answer, Command, Delta, Environment, Event, Input, Login, Obstacle, Snapshot, Write};
 
 /// The only code that knows a platform. Dropping a driver ends its app and removes what it made.
 ///
@@ -41,6 +42,21 @@ pub trait Driver {
         None
     }
 
+    /// A capability: the text on the clipboard.
+    fn clipboard(&mut self) -> Result<Option<String>, DriverError> {
+        Ok(None)
+    }
+
+    /// A capability: the names of the files that the app has saved since the last command, and where they lie.
+    fn downloads(&mut self) -> Option<Vec<(String, PathBuf)>> {
+        None
+    }
+
+    /// A capability: what keeps the tester logged in.
+    fn login(&mut self) -> Result<Option<Login>, DriverError> {
+        Ok(None)
+    }
+
     /// From now on a hand's input joins the stream.
     fn hand_over(&mut self) -> Result<(), DriverError>;
 
@@ -68,100 +84,6 @@ pub enum Observation {
     Input(Input),
 }
 
-/// An action whose widget has been found.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Command {
-    /// For a driver of several apps: makes this the one that the tree shows and that input goes to.
-    Switch(AppId),
-    /// Brings the app to the front, and starts a desktop app that is yet to start.
-    Raise,
-    Open(String),
-    Back,
-    Forward,
-    Reload,
-    Click {
-        widget: Handle,
-        count: u8,
-    },
-    RightClick(Handle),
-    Hover(Handle),
-    Invoke(Handle),
-    /// Opens a branch that is closed, or closes one that is open.
-    Unfold(Handle),
-    Set {
-        widget: Handle,
-        number: f64,
-    },
-    Move {
-        window: Handle,
-        x: i32,
-        y: i32,
-    },
-    Resize {
-        window: Handle,
-        width: i32,
-        height: i32,
-    },
-    Close(Handle),
-    /// Replaces the field's content.
-    Type {
-        widget: Handle,
-        text: String,
-    },
-    /// Leaves exactly these options selected.
-    Choose {
-        widget: Handle,
-        options: Vec<Handle>,
-    },
-    Press(Chord),
-}
-
-impl Command {
-    pub fn widget(&self) -> Option<Handle> {
-        match self {
-            Self::Click { widget, .. }
-            | Self::RightClick(widget)
-            | Self::Hover(widget)
-            | Self::Unfold(widget)
-            | Self::Set { widget, .. }
-            | Self::Move { window: widget, .. }
-            | Self::Resize { window: widget, .. }
-            | Self::Close(widget)
-            | Self::Invoke(widget)
-            | Self::Type { widget, .. }
-            | Self::Choose { widget, .. } => Some(*widget),
-            Self::Switch(_)
-            | Self::Raise
-            | Self::Open(_)
-            | Self::Back
-            | Self::Forward
-            | Self::Reload
-            | Self::Press(_) => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Obstacle {
-    /// The widget went away or moved.
-    Gone,
-    Covered {
-        by: Option<Handle>,
-    },
-    OutOfView,
-    /// The field cannot hold the text, as a date field cannot hold a word.
-    UnfitText,
-    OutOfRange {
-        least: f64,
-        most: f64,
-    },
-    NoHistory,
-    /// The app has no window that takes keys.
-    NoWindow,
-    /// The platform has no way to do this to this widget, or to this kind of app.
-    Impossible,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
     pub deadline: Duration,
@@ -178,33 +100,6 @@ pub enum Settled {
     Busy(Vec<String>),
     /// A hand gave more input.
     Overtaken,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Viewport {
-    pub width: u32,
-    pub height: u32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Environment {
-    /// A browser's room for the page.
-    pub viewport: Viewport,
-    /// The size of a desktop.
-    pub screen: Viewport,
-    pub locale: String,
-    pub time_zone: String,
-}
-
-impl Default for Environment {
-    fn default() -> Self {
-        Self {
-            viewport: Viewport { width: 1280, height: 800 },
-            screen: Viewport { width: 1280, height: 1024 },
-            locale: "en-US".to_owned(),
-            time_zone: "UTC".to_owned(),
-        }
-    }
 }
 
 #[derive(Debug, thiserror::Error)]

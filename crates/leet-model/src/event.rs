@@ -21,6 +21,11 @@ pub enum Event {
         place: Option<String>,
     },
     Request(Request),
+    /// A file that the app has saved. Its content is not kept.
+    Download {
+        name: String,
+        bytes: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +84,7 @@ impl Event {
     pub fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::Crashed { cause } | Self::Hung { cause } => vec![cause],
+            Self::Download { name, .. } => vec![name],
             Self::Exception { summary: text, place } | Self::Console { text, place, .. } => {
                 [text].into_iter().chain(place).collect()
             }

@@ -1,44 +1,99 @@
-use crate::{AppId, Chord, Handle, Rect};
+use std::path::PathBuf;
+use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
+use crate::{AppId, Button, Chord, Handle, Modifiers, Offset, Rect};
+
+/// A point, and the widgets under it with their boxes, the innermost first. All are measured alike.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Spot {
+    pub at: Offset,
+    pub boxes: Vec<(Handle, Rect)>,
+}
+
+impl Spot {
+    pub fn widget(&self) -> Option<Handle> {
+        self.boxes.first().map(|(widget, _)| *widget)
+    }
+
+    pub fn box_of(&self, widget: Handle) -> Option<Rect> {
+        self.boxes.iter().find(|(each, _)| *each == widget).map(|(_, bounds)| *bounds)
+    }
+
+    /// Where the point is within one of the widgets.
+    pub fn within(&self, widget: Handle) -> Option<Offset> {
+        self.box_of(widget).map(|bounds| self.at - (bounds.x, bounds.y).into())
+    }
+}
+
+/// What happened between a press and its end.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Release {
+    /// Where the pointer went, from the point of the press.
+    pub path: Vec<Offset>,
+    /// How long it stayed where it went down.
+    pub rested: Duration,
+    /// What it ended over, as things lay before it began.
+    pub over: Option<Spot>,
+    /// Whether the platform made a drag of it, and something took the drop.
+    pub dropped: bool,
+    /// The text that it has selected, and the innermost widget that holds all of that.
+    pub selected: Option<(Handle, String)>,
 }
 
 /// What a hand did. The deltas before it in the stream bring its widget to how it was just before.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
-    /// The main button went down on the innermost widget under the pointer.
     Press {
-        widget: Handle,
-        at: Point,
+        spot: Spot,
+        button: Button,
+        held: Modifiers,
         /// The widget that the pointer had just entered when the pressed one was added or changed.
         entered: Option<Handle>,
     },
-    Release {
-        at: Option<Point>,
-    },
+    Release(Release),
+    /// The platform has taken the last press for the start of scrolling.
+    Cancel,
+    /// A second finger joined the last press, and the two ended this many times as far apart.
+    Pinch(f64),
     /// The last two clicks made a double click, and the app did or did not react to that itself.
     DoubleClick {
         answered: bool,
     },
     /// The last click has become a double click, and its second half is not told by itself.
     SecondClick,
-    RightClick(Handle),
+    /// The wheel was turned over something that uses it for more than scrolling.
+    Wheel {
+        spot: Spot,
+        by: Offset,
+        held: Modifiers,
+    },
+    /// A person scrolled a widget to this place.
+    Scroll {
+        widget: Handle,
+        to: Offset,
+    },
     /// A press on the arrow that opens or closes this branch.
     Unfold(Handle),
-    /// A person gave a slider or spin button this value.
+    /// A person gave a slider, spin button or colour field this value.
     Set {
         widget: Handle,
-        number: f64,
+        value: String,
     },
-    /// A person moved or resized a window on the screen.
+    /// A person chose files for a field, in the dialog that the last step opened, or dropped them on a widget.
+    /// A path is only a name where the platform withholds the file.
+    Files {
+        paths: Vec<PathBuf>,
+        widget: Option<Handle>,
+        are_dropped: bool,
+    },
+    /// A person moved or resized a window.
     Place {
         window: Handle,
         from: Rect,
         to: Rect,
     },
+    /// The input that follows goes to a tab that was behind.
+    Raise(Handle),
     /// A person closed a window by its frame.
     Close(Handle),
     /// The input that follows goes to another of the session's apps.
@@ -53,6 +108,13 @@ pub enum Input {
         widget: Handle,
         text: String,
     },
+    /// Text went in at the caret of an editor, whose content is more than text.
+    Write(String),
+    /// Text from outside the app was pasted where it did more than fill a field.
+    Paste {
+        focus: Option<Handle>,
+        text: String,
+    },
     /// A person changed which options of a platform's own list are selected.
     Choose {
         widget: Handle,
@@ -65,12 +127,9 @@ pub enum Input {
         accepts: bool,
         text: Option<String>,
     },
-    /// The platform turned the last press into a drag.
-    Drag,
-    /// A person scrolled.
-    Scroll,
     /// An address was given to the platform, and not reached from within the app.
     Open(String),
+    OpenTab(String),
     Back,
     Forward,
     Reload,

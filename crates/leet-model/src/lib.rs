@@ -2,13 +2,19 @@
 //!
 //! Nothing here does I/O or knows a platform.
 
+mod action;
 mod chord;
+mod command;
 mod driver;
+mod environment;
 mod event;
 mod finding;
+mod gesture;
+mod grid;
 mod input;
 mod outline;
 mod place;
+mod reading;
 mod rect;
 mod role;
 mod snapshot;
@@ -18,19 +24,23 @@ mod text;
 mod widget;
 mod write;
 
+pub use action::{Action, Shape, Wanted};
 pub use chord::{Chord, ChordError, Key, Modifiers, NamedKey};
+pub use command::{Command, Obstacle};
 pub use driver::{
-    Audit, Command, Driver, DriverError, Environment, Interrupt, Needs, Observation, Obstacle,
-    Patience, Settled, Viewport, Writes,
+    Audit, Driver, DriverError, Interrupt, Needs, Observation, Patience, Settled, Writes,
 };
+pub use environment::{Access, Cookie, Device, Environment, Login, Viewport};
 pub use event::{ConsoleLevel, Event, Reply, Request, RequestKind};
 pub use finding::{Finding, RuleInfo, Severity, Tally, WidgetSummary};
-pub use input::{Input, Point};
+pub use gesture::{Aim, Button, Destination, Manner, Offset};
+pub use input::{Input, Release, Spot};
 pub use place::Place;
+pub use reading::Reading;
 pub use rect::Rect;
 pub use role::Role;
 pub use snapshot::{Changes, Delta, Snapshot, Widget};
-pub use step::{Act, Action, Answer, Expectation, Property, StateWord, Step, Value};
+pub use step::{Act, Answer, Expectation, Property, Remember, StateWord, Step, Value};
 pub use target::{Target, TextPattern};
 pub use text::{Quoted, collapse, nearest_word, shorten};
 pub use widget::{

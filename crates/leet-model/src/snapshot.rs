@@ -154,14 +154,17 @@ impl Snapshot {
         });
     }
 
-    /// The address that the newest window shows.
-    pub fn address(&self) -> Option<&str> {
-        self.windows().next_back()?.data.attribute(attribute::ADDRESS)
+    /// The newest window that is not behind another.
+    pub fn front(&self) -> Option<Widget<'_>> {
+        self.windows().rfind(|window| !window.is(States::BEHIND))
     }
 
-    /// The title of the newest window.
+    pub fn address(&self) -> Option<&str> {
+        self.front()?.data.attribute(attribute::ADDRESS)
+    }
+
     pub fn title(&self) -> Option<&str> {
-        self.windows().next_back()?.data.name.as_deref()
+        self.front()?.data.name.as_deref()
     }
 }
 
@@ -213,6 +216,12 @@ impl<'a> Widget<'a> {
     /// This widget, then its ancestors.
     pub fn lineage(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |widget| widget.parent())
+    }
+
+    /// The tab that it is or lies in, if another is in front of that.
+    pub fn tab_behind(self) -> Option<Self> {
+        let has_several = self.snapshot.windows.len() > 1;
+        has_several.then(|| self.lineage().last())?.filter(|window| window.is(States::BEHIND))
     }
 
     pub fn is_within(self, container: Self) -> bool {

@@ -1,6 +1,6 @@
 use strum::{Display, EnumIter, EnumString};
 
-use crate::{Chord, Handle, Target, TextPattern};
+use crate::{Action, Destination, Handle, Reading, Target, TextPattern};
 
 /// One thing a person does, or one `expect`.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,11 @@ pub enum Step {
     Maybe(Action),
     Answer(Answer),
     Expect(Expectation),
+    Remember(Remember),
+    /// Keeps the app's cookies and storage under this name.
+    SaveLogin(String),
+    /// A procedure's name, and what its parameters stand for.
+    Call(String, Vec<Value>),
     Note(String),
 }
 
@@ -22,35 +27,19 @@ pub struct Answer {
     pub text: Option<Value>,
 }
 
-#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr, strum::VariantNames)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Action {
-    /// Goes on in the app of this name.
-    Switch(Value),
-    Open(Value),
-    Back,
-    Forward,
-    Reload,
-    Click(Target),
-    DoubleClick(Target),
-    RightClick(Target),
-    Hover(Target),
-    /// Operates a widget as an assistive tool does, with no pointer, so it need not be in view.
-    Invoke(Target),
-    Type(Target, Value),
-    Select(Target, Vec<Value>),
-    Check(Target),
-    Uncheck(Target),
-    Expand(Target),
-    Collapse(Target),
-    /// Gives a slider or spin button a number.
-    Set(Target, Value),
-    /// To a place on the screen, written `X,Y`.
-    Move(Target, Value),
-    /// To a size, written `WIDTHxHEIGHT`.
-    Resize(Target, Value),
-    Close(Target),
-    Press(Chord),
+impl Answer {
+    /// What stands for the prompt on leaving a page, whose words are the browser's own.
+    pub const LEAVING: &str = "Leave this page?";
+}
+
+/// Gives a name to what a widget shows, for later steps.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remember {
+    pub target: Target,
+    pub reading: Reading,
+    /// Picks a part: its first group, or else all that it matches.
+    pub part: Option<TextPattern>,
+    pub name: String,
 }
 
 /// What rules know of an action as it begins.
@@ -79,16 +68,20 @@ pub enum Value {
 pub enum Expectation {
     Present(Target),
     Absent(Target),
+    /// It has been there at some moment since the last action began.
+    Appeared(Target),
     Count(Target, usize),
     Has(Target, Property),
     Address(TextPattern),
     Title(TextPattern),
+    Clipboard(TextPattern),
+    /// The last action has saved a file of this name and, if given, this content.
+    Download(TextPattern, Option<TextPattern>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Property {
-    Text(TextPattern),
-    Value(TextPattern),
+    Reads(Reading, TextPattern),
     Is(StateWord),
     IsNot(StateWord),
 }
@@ -112,7 +105,11 @@ pub enum StateWord {
 }
 
 impl Value {
-    /// What stands for a variable's secret value within other text.
+    pub fn text(text: impl ToString) -> Self {
+        Self::Text(text.to_string())
+    }
+
+    /// What stands for a variable's value within other text.
     pub fn marker(variable: &str) -> String {
         format!("‹${variable}›")
     }
@@ -121,120 +118,107 @@ impl Value {
     pub fn markers_in(text: &str) -> impl Iterator<Item = &str> {
         text.split("‹$").skip(1).filter_map(|rest| Some(rest.split_once('›')?.0))
     }
-}
 
-impl Expectation {
-    pub fn target(&self) -> Option<&Target> {
+    /// Replaces each marker whose variable has a value.
+    pub fn fill(text: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
+        let mut pieces = text.split("‹$");
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, |filled, piece| {
+            match piece.split_once('›').and_then(|(name, rest)| Some((value_of(name)?, rest))) {
+                Some((value, rest)) => filled + &value + rest,
+                None => filled + "‹$" + piece,
+            }
+        })
+    }
+
+    /// Whether a variable is a secret from the environment, and not a parameter or remembered text.
+    pub fn is_secret(variable: &str) -> bool {
+        !variable.contains(char::is_lowercase)
+    }
+
+    /// With a marker in a secret's place.
+    pub fn marked(&self) -> String {
         match self {
-            Self::Present(target)
-            | Self::Absent(target)
-            | Self::Count(target, _)
-            | Self::Has(target, _) => Some(target),
-            Self::Address(_) | Self::Title(_) => None,
+            Self::Text(text) => text.clone(),
+            Self::Variable(name) => Self::marker(name),
+        }
+    }
+
+    fn map_text(&mut self, change: &impl Fn(&mut String)) {
+        let Self::Text(text) = self else { return };
+        change(text);
+        let is_whole = |name: &&str| Self::is_secret(name) && *text == Self::marker(name);
+        let secret = Self::markers_in(text).next().filter(is_whole).map(str::to_owned);
+        if let Some(name) = secret {
+            *self = Self::Variable(name);
         }
     }
 }
 
-impl Action {
-    pub fn verb(&self) -> &'static str {
-        self.into()
-    }
-
-    pub fn target(&self) -> Option<&Target> {
-        match self {
-            Self::Click(target)
-            | Self::DoubleClick(target)
-            | Self::Hover(target)
-            | Self::Invoke(target)
-            | Self::Type(target, _)
-            | Self::Select(target, _)
-            | Self::Check(target)
-            | Self::Uncheck(target)
-            | Self::RightClick(target)
-            | Self::Expand(target)
-            | Self::Collapse(target)
-            | Self::Set(target, _)
-            | Self::Move(target, _)
-            | Self::Resize(target, _)
-            | Self::Close(target) => Some(target),
-            Self::Switch(_)
-            | Self::Open(_)
-            | Self::Back
-            | Self::Forward
-            | Self::Reload
-            | Self::Press(_) => None,
+/// A step's target, borrowed as the step is.
+macro_rules! target_of {
+    ($step:expr, $action:ident => $its_target:expr) => {{
+        use Expectation::{Absent, Appeared, Count, Has, Present};
+        match $step {
+            Step::Do($action) | Step::Maybe($action) => $its_target,
+            Step::Expect(
+                Present(target)
+                | Absent(target)
+                | Appeared(target)
+                | Count(target, _)
+                | Has(target, _),
+            )
+            | Step::Remember(Remember { target, .. }) => Some(target),
+            _ => None,
         }
-    }
-
-    fn target_mut(&mut self) -> Option<&mut Target> {
-        match self {
-            Self::Click(target)
-            | Self::DoubleClick(target)
-            | Self::Hover(target)
-            | Self::Invoke(target)
-            | Self::Type(target, _)
-            | Self::Select(target, _)
-            | Self::Check(target)
-            | Self::Uncheck(target)
-            | Self::RightClick(target)
-            | Self::Expand(target)
-            | Self::Collapse(target)
-            | Self::Set(target, _)
-            | Self::Move(target, _)
-            | Self::Resize(target, _)
-            | Self::Close(target) => Some(target),
-            Self::Switch(_)
-            | Self::Open(_)
-            | Self::Back
-            | Self::Forward
-            | Self::Reload
-            | Self::Press(_) => None,
-        }
-    }
-
-    pub fn values(&self) -> &[Value] {
-        match self {
-            Self::Switch(value)
-            | Self::Open(value)
-            | Self::Type(_, value)
-            | Self::Set(_, value)
-            | Self::Move(_, value)
-            | Self::Resize(_, value) => std::slice::from_ref(value),
-            Self::Select(_, values) => values,
-            _ => &[],
-        }
-    }
+    }};
 }
 
 impl Step {
     pub fn target(&self) -> Option<&Target> {
-        match self {
-            Self::Do(action) | Self::Maybe(action) => action.target(),
-            Self::Expect(expectation) => expectation.target(),
-            Self::Answer(_) | Self::Note(_) => None,
-        }
+        target_of!(self, action => action.target())
+    }
+
+    fn target_mut(&mut self) -> Option<&mut Target> {
+        target_of!(self, action => action.parts_mut().0)
     }
 
     /// The same step on another target, if it has one.
     pub fn with_target(mut self, other: Target) -> Self {
-        use Expectation::{Absent, Count, Has, Present};
-        let target = match &mut self {
-            Self::Do(action) | Self::Maybe(action) => action.target_mut(),
-            Self::Expect(Present(target) | Absent(target) | Count(target, _) | Has(target, _)) => {
-                Some(target)
-            }
-            Self::Expect(_) | Self::Answer(_) | Self::Note(_) => None,
-        };
-        if let Some(target) = target {
+        if let Some(target) = self.target_mut() {
             *target = other;
         }
         self
     }
 
     pub fn action(&self) -> Option<&Action> {
-        match self {
-            Self::Do(action) | Self::Maybe(action) => Some(action),
-            Self::Expect(_) | Self::Answer(_) | Self::Note(_) => None,
+        if let Self::Do(action) | Self::Maybe(action) = self { Some(action) } else { None }
+    }
+
+    pub fn action_mut(&mut self) -> Option<&mut Action> {
+        if let Self::Do(action) | Self::Maybe(action) = self { Some(action) } else { None }
+    }
+
+    /// Applies `change` to every literal text that it looks for or gives.
+    pub fn map_texts(&mut self, change: &impl Fn(&mut String)) {
+        use Expectation::{Address, Clipboard, Download, Has, Title};
+        self.target_mut().into_iter().for_each(|target| target.map_texts(change));
+        if let Some(Action::Drag(_, Destination::On(target, _), _)) = self.action_mut() {
+            target.map_texts(change);
         }
+        let (values, patterns): (&mut [Value], _) = match self {
+            Self::Do(action) | Self::Maybe(action) => (action.parts_mut().1, [None, None]),
+            Self::Call(_, arguments) => (arguments, [None, None]),
+            Self::Answer(Answer { message, text, .. }) => {
+                (text.as_mut_slice(), [Some(message), None])
+            }
+            Self::Expect(
+                Has(_, Property::Reads(_, text)) | Address(text) | Title(text) | Clipboard(text),
+            ) => (&mut [], [Some(text), None]),
+            Self::Expect(Download(name, content)) => (&mut [], [Some(name), content.as_mut()]),
+            _ => return,
+        };
+        values.iter_mut().for_each(|value| value.map_text(change));
+        patterns.into_iter().flatten().for_each(|pattern| pattern.map_text(change));
     }
 }

@@ -16,6 +16,8 @@ pub struct Target {
     pub id: Option<String>,
     /// One of the platform's own attributes, and its value.
     pub attribute: Option<(String, String)>,
+    /// The header of the column that it lies in.
+    pub under: Option<String>,
     /// A text that stands beside the widget.
     pub near: Option<String>,
     pub scope: Option<Box<Target>>,
@@ -34,12 +36,15 @@ impl Target {
         Self { scope: scope.map(Box::new), ..self }
     }
 
+    /// This target, then its scopes.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |part| part.scope.as_deref())
+    }
+
     /// Applies `change` to every literal text, in the scopes too.
     pub fn map_texts(&mut self, change: &impl Fn(&mut String)) {
-        if let Some(TextPattern::Whole(name)) = &mut self.name {
-            change(name);
-        }
-        self.id.iter_mut().chain(&mut self.near).for_each(change);
+        self.name.iter_mut().for_each(|name| name.map_text(change));
+        self.id.iter_mut().chain(&mut self.under).chain(&mut self.near).for_each(change);
         if let Some((_, value)) = &mut self.attribute {
             change(value);
         }
@@ -80,6 +85,9 @@ impl Display for Target {
         if let Some((key, value)) = &self.attribute {
             write!(out, " with {key} {}", Quoted(value))?;
         }
+        if let Some(header) = &self.under {
+            write!(out, " under {}", Quoted(header))?;
+        }
         if let Some(near) = &self.near {
             write!(out, " near {}", Quoted(near))?;
         }
@@ -115,6 +123,13 @@ impl TextPattern {
             Self::Regex { regex, ignore_case } => {
                 format!("{}{regex}", if *ignore_case { "(?i)" } else { "" })
             }
+        }
+    }
+
+    pub fn map_text(&mut self, change: &impl Fn(&mut String)) {
+        if let Self::Whole(text) = self {
+            change(text);
+            *text = collapse(text);
         }
     }
 

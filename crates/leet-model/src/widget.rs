@@ -29,6 +29,10 @@ impl Handle {
         Self(scope << Self::SERIAL_BITS | u64::from(low(serial, Self::SERIAL_BITS)))
     }
 
+    pub fn scope(self) -> u32 {
+        low((self.0 >> Self::SERIAL_BITS) as u32, Self::SCOPE_BITS)
+    }
+
     pub fn serial(self) -> u32 {
         low(self.0 as u32, Self::SERIAL_BITS)
     }
@@ -85,6 +89,10 @@ bitflags! {
         const WITHDRAWN = 1 << 25;
         /// A table with more rows than the tree has of it.
         const PARTIAL = 1 << 26;
+        /// A browser's tab or pop-up that is not the one in front.
+        const BEHIND = 1 << 27;
+        /// An editor whose content is more than the text that was typed, so that each key counts.
+        const RICH = 1 << 28;
     }
 }
 
@@ -102,6 +110,17 @@ bitflags! {
         const SELECTION_ITEM = 1 << 5;
         const RANGE_VALUE = 1 << 6;
         const WINDOW = 1 << 7;
+        // A driver does not state those below, and `Widget::all_patterns` adds them.
+        const TEXT = 1 << 8;
+        const TRANSFORM = 1 << 9;
+        const SCROLL = 1 << 10;
+        const SCROLL_ITEM = 1 << 11;
+        const GRID = 1 << 12;
+        const GRID_ITEM = 1 << 13;
+        const TABLE = 1 << 14;
+        const TABLE_ITEM = 1 << 15;
+        const DOCK = 1 << 16;
+        const MULTIPLE_VIEW = 1 << 17;
     }
 }
 
@@ -133,12 +152,31 @@ pub mod attribute {
     /// Of a window: the address that it shows.
     pub const ADDRESS: &str = "address";
     pub const CLASS: &str = "class";
+    /// Of a cell and a row, from 1, where the platform states them. Rows of headers count.
+    pub const COLUMN: &str = "colindex";
+    pub const ROW: &str = "rowindex";
+    /// Of a table that the tree may have only a part of.
+    pub const COLUMNS: &str = "colcount";
+    pub const ROWS: &str = "rowcount";
+    pub const COLUMN_SPAN: &str = "colspan";
+    pub const ROW_SPAN: &str = "rowspan";
+    /// The side of its container that it is docked to.
+    pub const DOCK: &str = "dock";
+    /// How far it is scrolled and how far it can be, as `X,Y X,Y`.
+    pub const SCROLL: &str = "scroll";
+    /// The text that is selected in it.
+    pub const SELECTION: &str = "selection";
+    /// Which of its views it shows.
+    pub const VIEW: &str = "view";
     /// The name under which a form sends the field.
     pub const FIELD: &str = "field";
     /// The platform's own id, after that of the scope within which it should be unique.
     pub const SCOPED_ID: &str = "scopedid";
     pub const LINK: &str = "link";
     pub const MAX: &str = "max";
+    pub const MIN: &str = "min";
+    /// Of a slider: its number, where its value may be worded.
+    pub const NUMBER: &str = "number";
     pub const MAX_LENGTH: &str = "maxlength";
     pub const PLACEHOLDER: &str = "placeholder";
     /// Of an image: where it comes from.
@@ -196,6 +234,11 @@ impl WidgetData {
 
     pub fn attribute(&self, key: &str) -> Option<&str> {
         self.attributes.get(key).map(String::as_str)
+    }
+
+    /// Of a slider or spin button.
+    pub fn number(&self) -> Option<f64> {
+        self.attribute(attribute::NUMBER).or(self.value.as_deref())?.trim().parse().ok()
     }
 
     /// The name, unless it is empty or unknown.

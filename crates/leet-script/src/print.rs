@@ -1,4 +1,7 @@
-use leet_model::{Action, Answer, Expectation, Property, Quoted, Step, Target, Value};
+use leet_model::{
+    Action, Answer, Destination, Expectation, Manner, Offset, Property, Quoted, Remember, Step,
+    Target, Value,
+};
 
 use crate::{App, Item};
 
@@ -15,6 +18,18 @@ pub fn print_item(item: &Item) -> String {
         Item::Viewport(viewport) => format!("viewport {}x{}", viewport.width, viewport.height),
         Item::Locale(locale) => format!("locale {}", Quoted(locale)),
         Item::TimeZone(zone) => format!("timezone {}", Quoted(zone)),
+        Item::Device(device) => format!("device {}", Quoted(device.name)),
+        Item::Header(name, value) => format!("header {} {}", Quoted(name), print_value(value)),
+        Item::Authenticate(name, password) => {
+            format!("authenticate {} {}", print_value(name), print_value(password))
+        }
+        Item::Login(name) => format!("login {}", Quoted(name)),
+        Item::Use(file) => format!("use {}", Quoted(file)),
+        Item::Procedure(name, parameters) => {
+            format!("procedure {name}{}", listed(parameters.iter().map(|name| format!("${name}"))))
+        }
+        Item::Body(step) => format!("  {}", print_step(step)),
+        Item::End => "end".to_owned(),
         Item::Step(step) => print_step(step),
     }
 }
@@ -29,6 +44,16 @@ pub fn print_step(step: &Step) -> String {
             format!("{verb} {message}{}", text.unwrap_or_default())
         }
         Step::Expect(expectation) => format!("expect {}", print_expectation(expectation)),
+        Step::Remember(Remember { target, reading, part, name }) => {
+            format!(
+                "remember {target} {reading}{} as ${name}",
+                listed(part.iter().map(ToString::to_string))
+            )
+        }
+        Step::SaveLogin(name) => format!("save-login {}", Quoted(name)),
+        Step::Call(name, values) => {
+            format!("call {name}{}", listed(values.iter().map(print_value)))
+        }
         Step::Note(note) => format!("note {}", Quoted(note)),
     }
 }
@@ -39,9 +64,23 @@ fn print_action(action: &Action) -> String {
         words.push(Quoted(&chord.to_string()).to_string());
     }
     words.extend(action.target().map(Target::to_string));
-    let values: Vec<_> = action.values().iter().map(print_value).collect();
-    words.extend((!values.is_empty()).then(|| values.join(", ")));
-    words.join(" ")
+    let mut line = words.join(" ") + &listed(action.values().iter().map(print_value));
+    let point = |at: Option<Offset>| at.map(|at| format!(" at {at}")).unwrap_or_default();
+    let Manner { at, held } = action.manner();
+    line += &point(at);
+    match action {
+        Action::Drag(_, Destination::On(target, at), _) => {
+            line += &format!(" to {target}{}", point(*at))
+        }
+        Action::Drag(_, Destination::By(distance), _) => line += &format!(" by {distance}"),
+        _ => {}
+    }
+    if held.is_empty() { line } else { format!("{line} holding \"{held}\"") }
+}
+
+/// After a space, unless there are none.
+fn listed(parts: impl Iterator<Item = String>) -> String {
+    parts.map(|part| format!(" {part}")).collect::<Vec<_>>().join(",")
 }
 
 fn print_value(value: &Value) -> String {
@@ -56,11 +95,14 @@ fn print_expectation(expectation: &Expectation) -> String {
         Expectation::Present(target) => target.to_string(),
         Expectation::Absent(target) => format!("no {target}"),
         Expectation::Count(target, count) => format!("{target} count {count}"),
-        Expectation::Has(target, Property::Text(text)) => format!("{target} text {text}"),
-        Expectation::Has(target, Property::Value(value)) => format!("{target} value {value}"),
+        Expectation::Appeared(target) => format!("{target} appeared"),
+        Expectation::Has(target, Property::Reads(what, text)) => format!("{target} {what} {text}"),
         Expectation::Has(target, Property::Is(state)) => format!("{target} {state}"),
         Expectation::Has(target, Property::IsNot(state)) => format!("{target} not {state}"),
         Expectation::Address(address) => format!("address {address}"),
+        Expectation::Clipboard(text) => format!("clipboard {text}"),
+        Expectation::Download(name, None) => format!("download {name}"),
+        Expectation::Download(name, Some(text)) => format!("download {name} text {text}"),
         Expectation::Title(title) => format!("title {title}"),
     }
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use leet_model::{Environment, Step, Target, Value, Viewport};
+use leet_model::{Device, Environment, Step, Target, Value, Viewport};
 
 /// Byte offsets within one line.
 pub type Span = std::ops::Range<usize>;
@@ -18,6 +18,8 @@ pub struct Script {
 pub struct Line {
     /// From 1.
     pub number: usize,
+    /// Of a procedure's line that a call has brought to `number`: its own file and number.
+    pub origin: Option<(String, usize)>,
     pub text: String,
     pub(crate) ending: &'static str,
     pub item: Option<Item>,
@@ -43,7 +45,30 @@ pub enum Item {
     Env(String, Value),
     /// The folder whose content the home of desktop apps starts with, from the script's own.
     Home(String),
+    Device(Device),
+    /// Sent with each request to the web app's origin.
+    Header(String, Value),
+    /// A name and password for HTTP authentication.
+    Authenticate(Value, Value),
+    /// The saved login that the browser starts with.
+    Login(String),
+    /// A file whose procedures may be called, from the script's own folder.
+    Use(String),
+    /// Its name and parameters. Its steps follow, up to `End`.
+    Procedure(String, Vec<String>),
+    Body(Step),
+    End,
     Step(Step),
+}
+
+impl Item {
+    /// Whether it says what the app is, or what it runs under.
+    pub fn is_setting(&self) -> bool {
+        !matches!(
+            self,
+            Self::Step(_) | Self::Use(_) | Self::Procedure(..) | Self::Body(_) | Self::End
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -128,16 +153,29 @@ impl Script {
         })
     }
 
+    pub fn device(&self) -> Option<Device> {
+        self.items().find_map(
+            |(_, item)| if let Item::Device(device) = item { Some(*device) } else { None },
+        )
+    }
+
+    /// Whether it is only there for other scripts to use.
+    pub fn is_library(&self) -> bool {
+        let is_shared = |item: &Item| !item.is_setting() && !matches!(item, Item::Step(_));
+        self.items().next().is_some() && self.items().all(|(_, item)| is_shared(item))
+    }
+
     /// What the script pins, with fixed defaults for the rest, so that no replay depends on its machine.
     pub fn environment(&self) -> Environment {
         let mut environment = Environment::default();
+        environment.viewport = self.device().map_or(environment.viewport, |device| device.viewport);
         for (_, item) in self.items() {
             match item {
                 Item::Viewport(viewport) => environment.viewport = *viewport,
                 Item::Locale(locale) => environment.locale.clone_from(locale),
                 Item::TimeZone(zone) => environment.time_zone.clone_from(zone),
                 Item::Screen(screen) => environment.screen = *screen,
-                Item::App(_) | Item::Env(..) | Item::Home(_) | Item::Step(_) => {}
+                _ => {}
             }
         }
         environment

@@ -1,6 +1,6 @@
 //! Splits one line into tokens.
 
-use leet_model::Target;
+use leet_model::{Target, Value};
 
 use crate::Span;
 
@@ -100,6 +100,7 @@ impl<'a> Cursor<'a> {
         loop {
             match self.next() {
                 Some('"') => return Ok(text),
+                Some('\\') if self.eat('(') => text += &self.insertion()?,
                 Some('\\') => text.push(self.escape()?),
                 Some(character) => text.push(character),
                 None => {
@@ -108,6 +109,17 @@ impl<'a> Cursor<'a> {
                 }
             }
         }
+    }
+
+    /// `\(name)`, which stands for a variable's value.
+    fn insertion(&mut self) -> Result<String, Mistake> {
+        let start = self.at - 2;
+        let name = self.take_while(|next| next != ')' && next != '"');
+        if !is_variable(name) || !self.eat(')') {
+            let help = r#"write a variable within text like "Order \(order)""#;
+            return Err(Mistake::new(start..self.at, "this is not a variable's name", help));
+        }
+        Ok(Value::marker(name))
     }
 
     fn escape(&mut self) -> Result<char, Mistake> {
@@ -153,12 +165,18 @@ impl<'a> Cursor<'a> {
 
     fn variable(&mut self, start: usize) -> Result<Token, Mistake> {
         let name = self.take_while(|next| !next.is_whitespace() && next != ',');
-        let capitals =
-            name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-        if !capitals || !name.starts_with(|first: char| !first.is_ascii_digit()) {
+        if !is_variable(name) {
             let help = "write a variable like $SHOP_PASSWORD, and anything else in double quotes";
             return Err(Mistake::new(start..self.at, "this is not a variable's name", help));
         }
         Ok(Token::Variable(name.to_owned()))
     }
+}
+
+/// All in capitals, or all in small letters.
+fn is_variable(name: &str) -> bool {
+    let is_in =
+        |case: fn(&char) -> bool| name.chars().all(|c| case(&c) || c.is_ascii_digit() || c == '_');
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && (is_in(char::is_ascii_uppercase) || is_in(char::is_ascii_lowercase))
 }

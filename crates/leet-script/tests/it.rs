@@ -1,12 +1,12 @@
 use leet_model::{
-    Action, Chord, Expectation, Key, Modifiers, NamedKey, Property, Role, StateWord, Step, Target,
-    TextPattern, Value,
+    Action, Chord, Destination, Expectation, Key, Manner, Modifiers, NamedKey, Offset, Property,
+    Reading, Remember, Role, Shape, StateWord, Step, Target, TextPattern, Value,
 };
 use leet_script::{Item, MAX_SCOPE_DEPTH, Script, parse, print_step};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use strum::IntoEnumIterator;
+use strum::{IntoEnumIterator, VariantNames};
 
 const SAMPLE: &str = r#"app web "http://127.0.0.1:8000"
 app desktop "python3 till.py" as "till"
@@ -65,7 +65,7 @@ fn each_mistake_is_marked_where_it_stands() {
         ("click button Save", "Save", "in double quotes"),
         ("open /login", "/login", "double quotes"),
         ("type textbox \"City\"", "", "expected what to type"),
-        ("type textbox \"Key\" $secret", "$secret", "like $SHOP_PASSWORD"),
+        ("type textbox \"Key\" $Secret", "$Secret", "like $SHOP_PASSWORD"),
         (r#"type textbox "Path" "C:\data""#, r"\d", "backslash"),
         ("expect button \"Save\" disabld", "disabld", "did you mean `disabled`?"),
         ("expect title /(/", "/(/", "unclosed group"),
@@ -115,6 +115,7 @@ fn target() -> impl Strategy<Value = Target> {
         name,
         id,
         attribute,
+        under: near.as_deref().filter(|near| near.len() % 3 == 0).map(leet_model::collapse),
         near: near.map(|near| leet_model::collapse(&near)),
         scope: None,
     });
@@ -136,36 +137,38 @@ fn step() -> impl Strategy<Value = Step> {
         (1..=24u8).prop_map(Key::Function),
         proptest::char::range('!', '~').prop_map(Key::Character),
     ];
+    let reading = || select(Reading::iter().collect::<Vec<_>>());
     let state = || select(StateWord::iter().collect::<Vec<_>>());
     let property = prop_oneof![
-        pattern().prop_map(Property::Text),
-        pattern().prop_map(Property::Value),
+        (reading(), pattern()).prop_map(|(reading, text)| Property::Reads(reading, text)),
         state().prop_map(Property::Is),
         state().prop_map(Property::IsNot)
     ];
-    let pointed = (
-        select(
-            &[
-                Action::Click,
-                Action::DoubleClick,
-                Action::Hover,
-                Action::Check,
-                Action::Uncheck,
-                Action::RightClick,
-                Action::Expand,
-                Action::Collapse,
-                Action::Close,
-            ][..],
-        ),
-        target(),
-    );
-    let targeted = prop_oneof![
-        pointed.prop_map(|(action, target)| action(target)),
-        (select(&[Action::Type, Action::Set, Action::Move, Action::Resize][..]), target(), value())
-            .prop_map(|(action, target, value)| action(target, value)),
-        (target(), proptest::collection::vec(value(), 1..4))
-            .prop_map(|(target, values)| Action::Select(target, values)),
+    let offset = || (-999..999, -999..999).prop_map(Offset::from);
+    let manner = (proptest::option::of(offset()), 0..16u8)
+        .prop_map(|(at, bits)| Manner { at, held: Modifiers::from_bits_truncate(bits) });
+    let destination = prop_oneof![
+        offset().prop_map(Destination::By),
+        (target(), proptest::option::of(offset()))
+            .prop_map(|(target, at)| Destination::On(target, at)),
     ];
+    let values = || proptest::collection::vec(value(), 1..4);
+    let parts = (select(Action::VARIANTS), target(), values(), manner, destination, key);
+    let action = parts.prop_map(|(verb, target, values, manner, destination, key)| {
+        let action = match Shape::of(verb).unwrap() {
+            Shape::Bare(action) => action,
+            Shape::With(make, _) => make(values[0].clone()),
+            Shape::On(make) => make(target),
+            Shape::OnWith(make, _) => make(target, values[0].clone()),
+            Shape::OnWithSeveral(make, _) => make(target, values),
+            Shape::Pointed(make) => make(target, manner),
+            Shape::PointedWith(make, _) => make(target, values[0].clone(), manner),
+            Shape::Drag => Action::Drag(target, destination, manner),
+            Shape::Press => Action::Press(Chord { modifiers: manner.held, key }),
+        };
+        assert_eq!(action.verb(), verb);
+        action
+    });
     let expectation = prop_oneof![
         target().prop_map(Expectation::Present),
         target().prop_map(Expectation::Absent),
@@ -173,12 +176,16 @@ fn step() -> impl Strategy<Value = Step> {
         (target(), property).prop_map(|(target, property)| Expectation::Has(target, property)),
         pattern().prop_map(Expectation::Address),
         pattern().prop_map(Expectation::Title),
+        pattern().prop_map(Expectation::Clipboard),
+        target().prop_map(Expectation::Appeared),
+        (pattern(), proptest::option::of(pattern()))
+            .prop_map(|(name, text)| Expectation::Download(name, text)),
     ];
     prop_oneof![
-        3 => (targeted, any::<bool>()).prop_map(|(action, maybe)| if maybe { Step::Maybe(action) } else { Step::Do(action) }),
+        9 => (action, any::<bool>()).prop_map(|(action, maybe)| if maybe && action.target().is_some() { Step::Maybe(action) } else { Step::Do(action) }),
         3 => expectation.prop_map(Step::Expect),
-        1 => value().prop_map(|address| Step::Do(Action::Open(address))),
-        1 => (0..16u8, key).prop_map(|(bits, key)| Step::Do(Action::Press(Chord { modifiers: Modifiers::from_bits_truncate(bits), key }))),
+        1 => ("[a-z][a-z-]{0,6}", values()).prop_map(|(name, values)| Step::Call(name, values)),
+        1 => (target(), reading(), "[a-z][a-z_]{0,6}").prop_map(|(target, reading, name)| Step::Remember(Remember { target, reading, part: None, name })),
         1 => (pattern(), any::<bool>(), proptest::option::of(value())).prop_map(|(message, accepts, text)| Step::Answer(leet_model::Answer { message, accepts, text: text.filter(|_| accepts) })),
         1 => text().prop_map(Step::Note),
     ]

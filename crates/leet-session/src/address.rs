@@ -5,6 +5,9 @@ use url::{Position, Url};
 pub struct Base(Url);
 
 impl Base {
+    /// The variable that stands for a password in the address.
+    pub(crate) const PASSWORD: &str = "ADDRESS_PASSWORD";
+
     /// Reads an address as people type one, with `http://` understood.
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim();
@@ -25,6 +28,10 @@ impl Base {
         let mut url = self.0.clone();
         let _ = (url.set_username(""), url.set_password(None));
         url.into()
+    }
+
+    pub(crate) fn user(&self) -> &str {
+        self.0.username()
     }
 
     pub(crate) fn password(&self) -> Option<&str> {

@@ -1,10 +1,11 @@
 //! Drives a session's apps as one. The tree is that of the app in front, so no target needs to name its app.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use leet_model::{
-    Answer, AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Input,
+    Answer, AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Input, Login,
     Observation, Obstacle, Patience, Settled, Snapshot, Write,
 };
 
@@ -64,7 +65,8 @@ impl Apps {
                     Observation::Delta(delta) if count > 1 => {
                         self.members[app].tree.apply(delta.clone(), &mut Changes::default());
                     }
-                    Observation::Input(Input::KeyUp | Input::Release { .. } | Input::Scroll) => {}
+                    Observation::Input(Input::KeyUp | Input::Release(_) | Input::Scroll { .. }) => {
+                    }
                     Observation::Input(_) if app != self.front => {
                         self.stream.push(Observation::Input(Input::Switch(AppId(app as u8))));
                         self.show(app);
@@ -151,6 +153,18 @@ impl Driver for Apps {
 
     fn answers(&mut self) -> Option<&mut VecDeque<Answer>> {
         self.members.iter_mut().find_map(|member| member.driver.answers())
+    }
+
+    fn clipboard(&mut self) -> Result<Option<String>, DriverError> {
+        self.front().clipboard()
+    }
+
+    fn downloads(&mut self) -> Option<Vec<(String, PathBuf)>> {
+        self.members.iter_mut().find_map(|member| member.driver.downloads())
+    }
+
+    fn login(&mut self) -> Result<Option<Login>, DriverError> {
+        self.members.iter_mut().find_map(|member| member.driver.login().transpose()).transpose()
     }
 
     fn hand_over(&mut self) -> Result<(), DriverError> {

@@ -1,13 +1,33 @@
-//! Writes scripts and object maps so that each is whole at every moment, however LEET ends.
+//! Reads scripts, and writes them and object maps so that each is whole at every moment, however LEET ends.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use leet_run::{Blame, Problem};
 use tempfile::NamedTempFile;
+
+/// Some 200,000 steps.
+const LARGEST_SCRIPT: u64 = 10 << 20;
 
 /// `shop.map.json` for `shop.leet`.
 pub fn map_path(script: &Path) -> PathBuf {
     script.with_extension("map.json")
+}
+
+pub fn read_script(path: &Path) -> Result<String, Problem> {
+    let name = path.display();
+    if path.metadata().is_ok_and(|file| file.len() > LARGEST_SCRIPT) {
+        let message = format!("{name} is larger than {} MB", LARGEST_SCRIPT >> 20);
+        return Err(Problem::new(Blame::Input, message).help("split it into several scripts"));
+    }
+    std::fs::read_to_string(path).map_err(|error| {
+        let problem = Problem::new(Blame::Input, format!("cannot read {name}: {error}"));
+        if error.kind() == io::ErrorKind::InvalidData {
+            problem.help("save it as UTF-8")
+        } else {
+            problem
+        }
+    })
 }
 
 /// A file's next content, written beside it.

@@ -30,7 +30,8 @@ pub fn key(step: &Step) -> Option<String> {
         Step::Expect(Expectation::Present(target) | Expectation::Has(target, _)) => {
             Some(format!("expect {target}"))
         }
-        Step::Expect(_) | Step::Maybe(_) | Step::Answer(_) | Step::Note(_) => None,
+        Step::Remember(remember) => Some(format!("remember {}", remember.target)),
+        _ => None,
     }
 }
 

@@ -5,6 +5,7 @@ mod apps;
 mod files;
 mod guide;
 mod halt;
+mod login;
 mod oracle;
 mod probe;
 mod recheck;
@@ -17,7 +18,7 @@ mod widgets;
 
 pub use address::Base;
 pub use apps::Apps;
-pub use files::{Staged, map_path};
+pub use files::{Staged, map_path, read_script};
 pub use halt::{Halt, fault_problem};
 pub use oracle::Oracle;
 pub use probe::{Probing, probe};

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use leet_locate::{Finder, Identities, ObjectMap};
 use leet_model::{
-    Act, Action, Changes, Delta, DriverError, Finding, Handle, Input, Needs, Observation, Severity,
-    Snapshot, Target, Value, Widget, WidgetSummary, Write,
+    Act, Action, Changes, Delta, DriverError, Event, Finding, Handle, Input, Needs, Observation,
+    RequestKind, Severity, Snapshot, Target, Value, Widget, WidgetSummary, Write,
 };
 use leet_rules::{Checker, Conditions, Failure, RuleBase};
 use leet_run::{Blame, Entry, Log, Problem, StepResult};
@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::probe::Agenda;
 use crate::redact::Redactor;
 use crate::survey::Survey;
+use crate::widgets::is_noticeable;
 use crate::{Halt, Plan, fault_problem};
 
 pub struct Oracle<'a> {
@@ -34,6 +35,10 @@ pub struct Oracle<'a> {
     pub(crate) healed: BTreeMap<usize, Target>,
     /// What goes into the object map, where one is to be written.
     pub(crate) survey: Option<Survey>,
+    /// Grows with each request, and each change that a person would notice.
+    pub(crate) stirs: u64,
+    /// The targets that must show during this action, and whether each has.
+    pub(crate) glimpses: Vec<(Target, bool)>,
     changed: bool,
     identities: Identities,
     /// Each finding's number, by its rule and key.
@@ -69,6 +74,8 @@ impl<'a> Oracle<'a> {
             writes: BTreeSet::new(),
             healed: BTreeMap::new(),
             survey: None,
+            stirs: 0,
+            glimpses: Vec::new(),
             changed: false,
             identities: Identities::default(),
             findings: FxHashMap::default(),
@@ -100,6 +107,11 @@ impl<'a> Oracle<'a> {
 
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
+    }
+
+    /// By variable, with those that a recording has learnt.
+    pub fn secrets(&self) -> BTreeMap<String, String> {
+        self.redactor.secrets().clone()
     }
 
     /// Each condition in words, whether it holds after the last step, and a remark.
@@ -162,11 +174,21 @@ impl<'a> Oracle<'a> {
         match entry {
             Entry::Delta(delta) => {
                 let (at, mut changes) = (delta.at, Changes::default());
+                self.stirs += u64::from(is_noticeable(&delta, &self.snapshot));
                 self.snapshot.apply(delta, &mut changes);
+                for (target, is_seen) in self.glimpses.iter_mut().filter(|(_, is_seen)| !is_seen) {
+                    *is_seen =
+                        Finder::new(&self.snapshot).all(target).is_ok_and(|all| !all.is_empty());
+                }
                 self.checker.observe(&self.snapshot, changes, at);
                 self.changed = true;
             }
-            Entry::Event(event) => self.snapshot.events.push(event),
+            Entry::Event(event) => {
+                self.stirs += u64::from(
+                    matches!(&event, Event::Request(request) if request.purpose == RequestKind::Data),
+                );
+                self.snapshot.events.push(event);
+            }
             _ => {}
         }
         Ok(None)
@@ -187,15 +209,15 @@ impl<'a> Oracle<'a> {
     }
 
     fn act(&self, action: &Action, widget: Option<Handle>) -> Act {
-        let text = |value: &Value| match value {
-            Value::Text(text) => text.clone(),
-            Value::Variable(name) => Value::marker(name),
-        };
         let mut value = match action {
             Action::Press(chord) => Some(chord.to_string()),
-            _ => action.values().iter().map(text).reduce(|all, next| format!("{all}, {next}")),
+            _ => action
+                .values()
+                .iter()
+                .map(Value::marked)
+                .reduce(|all, next| format!("{all}, {next}")),
         };
-        value.iter_mut().for_each(|value| self.redactor.redact(value));
+        value.iter_mut().for_each(|value| self.redactor.as_mirrored(value));
         Act { verb: action.verb().to_owned(), widget, value, at: Delta::now(), restates: false }
     }
 

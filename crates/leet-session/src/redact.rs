@@ -18,6 +18,8 @@ const PIECE: usize = 64;
 #[derive(Default)]
 pub struct Redactor {
     secrets: BTreeMap<String, String>,
+    /// What steps have remembered of the app, and so is redacted already.
+    pub remembered: BTreeMap<String, String>,
     /// Longest first, so that a secret which holds another goes whole.
     patterns: Vec<Pattern>,
 }
@@ -30,7 +32,11 @@ struct Pattern {
 
 impl Redactor {
     pub fn set(&mut self, variable: &str, value: &str) {
-        self.secrets.insert(variable.to_owned(), value.to_owned());
+        self.set_all([(variable.to_owned(), value.to_owned())]);
+    }
+
+    pub fn set_all(&mut self, secrets: impl IntoIterator<Item = (String, String)>) {
+        self.secrets.extend(secrets);
         let mut secrets: Vec<_> = self.secrets.iter().collect();
         secrets.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
         self.patterns =
@@ -89,10 +95,21 @@ impl Redactor {
 
     /// Puts the secrets back into text that is about to go to the app.
     pub fn reveal(&self, text: &str) -> String {
-        let put_back = |text: String, (name, value): (&String, &String)| {
-            text.replace(&Value::marker(name), value)
-        };
-        self.secrets.iter().fold(text.to_owned(), put_back)
+        Value::fill(&self.recall(text), |name| self.secrets.get(name).cloned())
+    }
+
+    /// Turns a script's text into what the mirror would have of it.
+    pub fn as_mirrored(&self, text: &mut String) {
+        *text = self.recall(text);
+        self.redact(text);
+    }
+
+    fn recall(&self, text: &str) -> String {
+        Value::fill(text, |name| self.remembered.get(name).cloned())
+    }
+
+    pub fn secrets(&self) -> &BTreeMap<String, String> {
+        &self.secrets
     }
 }
 

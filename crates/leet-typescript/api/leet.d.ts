@@ -41,26 +41,44 @@ declare module "leet" {
 
   export type Verb =
     | "open"
+    | "open-tab"
     | "back"
     | "forward"
     | "reload"
+    | "switch"
     | "click"
     | "double-click"
     | "right-click"
+    | "middle-click"
     | "hover"
+    | "tap"
+    | "long-press"
+    | "hold"
+    | "draw"
+    | "wheel"
+    | "swipe"
+    | "pinch"
+    | "scroll"
+    | "scroll-to"
     | "invoke"
-    | "type"
-    | "select"
     | "check"
     | "uncheck"
     | "expand"
     | "collapse"
-    | "set"
+    | "raise"
+    | "close"
     | "move"
     | "resize"
-    | "close"
-    | "switch"
-    | "press";
+    | "type"
+    | "select-text"
+    | "write"
+    | "paste"
+    | "press"
+    | "select"
+    | "upload"
+    | "drop"
+    | "drag"
+    | "set";
 
   export interface After {
     action?: Verb | Verb[];
@@ -98,6 +116,21 @@ declare module "leet" {
     readonly bounds: Bounds;
     readonly attributes: Readonly<Record<string, string | undefined>>;
     readonly patterns: readonly string[];
+    /** Of a slider, spin button, meter or progress bar. */
+    readonly range: Range;
+    readonly scroll: Scroll;
+    /** The text that is selected in it. */
+    readonly selection: string;
+    /** Of a table. */
+    readonly grid: Grid;
+    /** Of a table or row: its cells in the column with this header or number. */
+    cells(column: string | number): Widget[];
+    /** Of a cell or what lies in one: from 1, below the headers. */
+    readonly row: number;
+    readonly column: number;
+    readonly header: string;
+    readonly dock: string;
+    readonly view: string;
     readonly rendered: boolean;
     readonly enabled: boolean;
     readonly checked: boolean;
@@ -115,6 +148,36 @@ declare module "leet" {
     readonly children: Widget[];
     /** How a script would name it. */
     readonly target: string;
+  }
+
+  export interface Range {
+    readonly value: number;
+    readonly min: number;
+    readonly max: number;
+  }
+
+  export interface Point {
+    readonly x: number;
+    readonly y: number;
+  }
+
+  export interface Scroll extends Point {
+    readonly maxX: number;
+    readonly maxY: number;
+  }
+
+  export interface Grid {
+    /** Without those of headers, and with those that a virtual table does not show. */
+    readonly rows: number;
+    readonly columns: number;
+    readonly headers: readonly string[];
+  }
+
+  export interface Manner {
+    /** From the widget's top left corner. */
+    at?: Point;
+    /** Such as `Control+Shift`. */
+    holding?: string;
   }
 
   /** A frozen snapshot. */
@@ -146,6 +209,7 @@ declare module "leet" {
     readonly value: string | null;
     readonly requests: readonly Request[];
     readonly console: readonly Message[];
+    readonly downloads: readonly { readonly name: string; readonly bytes: number }[];
   }
 
   export type Target = Query | Widget;
@@ -157,26 +221,50 @@ declare module "leet" {
     /** The same methods, skipped where their target is not there. */
     readonly maybe: App;
     open(address: string): Promise<void>;
+    openTab(address: string): Promise<void>;
     back(): Promise<void>;
     forward(): Promise<void>;
     reload(): Promise<void>;
-    click(target: Target): Promise<void>;
-    doubleClick(target: Target): Promise<void>;
-    rightClick(target: Target): Promise<void>;
-    expand(target: Target): Promise<void>;
-    collapse(target: Target): Promise<void>;
-    move(window: Target, x: number, y: number): Promise<void>;
-    resize(window: Target, width: number, height: number): Promise<void>;
-    close(window: Target): Promise<void>;
     /** Goes on in another of the script's apps. */
     switch(name: string): Promise<void>;
-    hover(target: Target): Promise<void>;
+    click(target: Target, how?: Manner): Promise<void>;
+    doubleClick(target: Target, how?: Manner): Promise<void>;
+    rightClick(target: Target, how?: Manner): Promise<void>;
+    middleClick(target: Target, how?: Manner): Promise<void>;
+    hover(target: Target, how?: Manner): Promise<void>;
+    tap(target: Target, how?: Manner): Promise<void>;
+    longPress(target: Target, how?: Manner): Promise<void>;
+    hold(target: Target, seconds: number, how?: Manner): Promise<void>;
+    draw(target: Target, points: Point[], how?: Manner): Promise<void>;
+    wheel(target: Target, x: number, y: number, how?: Manner): Promise<void>;
+    /** Such as `left`, or `up 200`. */
+    swipe(target: Target, direction: string, how?: Manner): Promise<void>;
+    pinch(target: Target, scale: number, how?: Manner): Promise<void>;
+    /** To `top`, `bottom`, `left`, `right`, `50%`, or pixels like `0,300`. */
+    scroll(target: Target, place: string): Promise<void>;
+    scrollTo(target: Target): Promise<void>;
     invoke(target: Target): Promise<void>;
-    type(target: Target, text: string): Promise<void>;
-    select(target: Target, ...options: string[]): Promise<void>;
     check(target: Target): Promise<void>;
     uncheck(target: Target): Promise<void>;
+    expand(target: Target): Promise<void>;
+    collapse(target: Target): Promise<void>;
+    raise(target: Target): Promise<void>;
+    close(target: Target): Promise<void>;
+    move(target: Target, x: number, y: number): Promise<void>;
+    resize(target: Target, width: number, height: number): Promise<void>;
+    type(target: Target, text: string): Promise<void>;
+    selectText(target: Target, text: string): Promise<void>;
+    /** Types at the caret. */
+    write(text: string): Promise<void>;
+    paste(text: string): Promise<void>;
     press(key: string): Promise<void>;
+    select(target: Target, ...options: string[]): Promise<void>;
+    /** Paths are from the script's folder. */
+    upload(target: Target, ...files: string[]): Promise<void>;
+    /** Paths are from the script's folder. */
+    drop(target: Target, ...files: string[]): Promise<void>;
+    /** Onto another widget, or by so many pixels. */
+    drag(target: Target, to: Target | Point, how?: Manner): Promise<void>;
     /** Waits also for timers of up to a second that any step has set, as for saving later. */
     settle(): Promise<void>;
     /** Gives a field, list, date or component a value, however it is made. Tells whether it took it. */

@@ -146,6 +146,59 @@ export class Widget extends Search {
   get patterns() {
     return this.#property("patterns");
   }
+  /** @returns {leet.Range} */
+  get range() {
+    const [min, max] = ["min", "max"].map((name) => Number(this.#known(name)));
+    return strict("a range", { value: this.#known("number"), min, max });
+  }
+  /** @returns {leet.Scroll} */
+  get scroll() {
+    const [{ x, y }, farthest] = this.#known("scroll");
+    return strict("a scroll position", { x, y, maxX: farthest.x, maxY: farthest.y });
+  }
+  /** @returns {string} */
+  get selection() {
+    return this.#known("selection");
+  }
+  /** @returns {leet.Grid} */
+  get grid() {
+    const [rows, columns] = ["rows", "columns"].map((name) => Number(this.#known(name)));
+    return strict("a grid", { rows, columns, headers: this.#property("headers") });
+  }
+  get row() {
+    return Number(this.#known("row"));
+  }
+  get column() {
+    return Number(this.#known("column"));
+  }
+  /** @returns {string} */
+  get header() {
+    return this.#known("header");
+  }
+  /** @returns {string} */
+  get dock() {
+    return this.#known("dock");
+  }
+  /** @returns {string} */
+  get view() {
+    return this.#known("view");
+  }
+  /** @param {string | number} column @returns {Widget[]} */
+  cells(column) {
+    const rows = this.role === "row" ? [this] : this.#widgets("rowList");
+    return rows
+      .flatMap((row) => row.#widgets("cellList"))
+      .filter((cell) => cell.role !== "columnheader")
+      .filter(
+        (cell) => cell.#property(typeof column === "number" ? "column" : "header") === `${column}`,
+      );
+  }
+  /** @param {string} name @returns {Widget[]} */
+  #widgets(name) {
+    return this.#property(name).map(
+      (/** @type {number} */ handle) => new Widget(this.#read, handle),
+    );
+  }
   get rendered() {
     return Boolean(this.#property("RENDERED"));
   }
@@ -190,9 +243,7 @@ export class Widget extends Search {
   }
   /** @returns {Widget[]} */
   get children() {
-    return this.#property("children").map(
-      (/** @type {number} */ handle) => new Widget(this.#read, handle),
-    );
+    return this.#widgets("children");
   }
   /** @returns {string} */
   get target() {

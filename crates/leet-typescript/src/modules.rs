@@ -19,8 +19,9 @@ use rquickjs::{Ctx, Error, Module};
 
 const ENDINGS: [&str; 4] = ["ts", "js", "mts", "mjs"];
 const LARGEST_FILE: u64 = 10 << 20;
-const API: [(&str, &str); 6] = [
+const API: [(&str, &str); 7] = [
     ("leet:index.js", include_str!("../api/index.js")),
+    ("leet:app.js", include_str!("../api/app.js")),
     ("leet:calls.js", include_str!("../api/calls.js")),
     ("leet:definitions.js", include_str!("../api/definitions.js")),
     ("leet:expect.js", include_str!("../api/expect.js")),

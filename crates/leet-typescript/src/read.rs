@@ -80,24 +80,30 @@ fn property(widget: Widget<'_>, name: &str) -> Value {
         "role" => json!(widget.role),
         "name" => json!(widget.name),
         "id" => json!(widget.id),
-        "text" => json!(widget.text()),
-        "value" => json!(widget.value),
         "bounds" => json!(widget.bounds),
         "attributes" => json!(widget.attributes),
+        "scroll" => json!(widget.scroll()),
+        "number" => json!(widget.number()),
+        "rowList" => widget.rows().map(|row| json!(row.handle)).collect(),
+        "cellList" => widget.cells().map(|cell| json!(cell.handle)).collect(),
+        "headers" => widget.headers().map(Widget::heading).collect(),
         "patterns" => widget
-            .patterns
+            .all_patterns()
             .iter_names()
             .map(|(name, _)| name.to_lowercase().replace('_', "-"))
             .collect(),
         "parent" => json!(widget.parent),
         "children" => json!(widget.children),
         "target" => json!(Finder::new(widget.snapshot()).describe(widget).to_string()),
-        state => json!(States::from_name(state).map(|state| widget.is(state))),
+        other => match States::from_name(other) {
+            Some(state) => json!(widget.is(state)),
+            None => json!(other.parse().ok().and_then(|what| widget.reading(what))),
+        },
     }
 }
 
 fn events(snapshot: &Snapshot) -> Value {
-    let (mut requests, mut console) = (Vec::new(), Vec::new());
+    let (mut requests, mut console, mut downloads) = (Vec::new(), Vec::new(), Vec::new());
     for event in &snapshot.events {
         match event {
             Event::Request(request) if request.purpose != RequestKind::Platform => {
@@ -111,8 +117,11 @@ fn events(snapshot: &Snapshot) -> Value {
             Event::Console { level, text, .. } => {
                 console.push(json!({ "level": level, "text": text }))
             }
+            Event::Download { name, bytes } => {
+                downloads.push(json!({ "name": name, "bytes": bytes }))
+            }
             _ => {}
         }
     }
-    json!({ "requests": requests, "console": console })
+    json!({ "requests": requests, "console": console, "downloads": downloads })
 }

@@ -3,7 +3,10 @@
 use std::rc::Rc;
 
 use leet_locate::Finder;
-use leet_model::{Action, Handle, Place, Snapshot, Step, Target, Value as StepValue, Widget};
+use leet_model::{
+    Action, Destination, Handle, Manner, Offset, Place, Shape, Snapshot, Step, Target,
+    Value as StepValue, Widget,
+};
 use leet_rules::{App, Fault, Moment, Probe, StepRule, Stop, Verdict, best_match, set_value};
 use rquickjs::Promise;
 use serde::Deserialize;
@@ -84,9 +87,20 @@ enum Request {
 struct Wanted {
     verb: String,
     target: Option<Named>,
+    /// Where a drag ends.
+    onto: Option<Named>,
     values: Vec<String>,
+    how: How,
     maybe: bool,
     stack: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct How {
+    at: Option<Offset>,
+    by: Option<Offset>,
+    holding: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -201,25 +215,32 @@ impl ScriptedRule {
         let fault =
             |message: String| self.fault(Mistake { message, ..Mistake::default() }, &wanted.stack);
         let first = wanted.values.first().cloned().unwrap_or_default();
+        let Some(shape) = Shape::of(&wanted.verb) else { return app.linger().map(|_| Value::Null) };
         let Some(named) = &wanted.target else {
-            let action = match wanted.verb.as_str() {
-                "settle" => return app.linger().map(|_| Value::Null),
-                "open" => Action::Open(StepValue::Text(first)),
-                "switch" => Action::Switch(StepValue::Text(first)),
-                "back" => Action::Back,
-                "forward" => Action::Forward,
-                "reload" => Action::Reload,
-                "press" => Action::Press(first.parse().map_err(|error| fault(format!("{error}")))?),
-                verb => return Err(fault(format!("{verb} needs a target"))),
+            let action = match shape {
+                Shape::Bare(action) => action,
+                Shape::With(make, _) => make(StepValue::Text(first)),
+                Shape::Press => {
+                    Action::Press(first.parse().map_err(|error| fault(format!("{error}")))?)
+                }
+                _ => return Err(fault(format!("{} needs a target", wanted.verb))),
             };
             return app.act(action).map(|()| Value::Null);
         };
         let Some(handle) = self.locate(app, named, wanted, *last)? else { return Ok(Value::Null) };
         *last = Some(handle);
-        let Some(widget) = app.ui().get(handle) else { return Ok(Value::Null) };
-        let target = Finder::new(app.ui()).describe(widget);
-        let action = match wanted.verb.as_str() {
-            "set" => {
+        let onto =
+            wanted.onto.as_ref().map(|onto| self.locate(app, onto, wanted, None)).transpose()?;
+        let describe =
+            |handle| app.ui().get(handle).map(|widget| Finder::new(app.ui()).describe(widget));
+        let (Some(widget), Some(target)) = (app.ui().get(handle), describe(handle)) else {
+            return Ok(Value::Null);
+        };
+        let held = wanted.how.holding.as_deref().map(str::parse).transpose();
+        let held = held.map_err(|error| fault(format!("{error}")))?.unwrap_or_default();
+        let manner = Manner { at: wanted.how.at, held };
+        let action = match shape {
+            _ if wanted.verb == "set" => {
                 let is_it = |query: &Value| {
                     self.vocabulary.query(query).is_ok_and(|query| query.matches(widget))
                 };
@@ -230,21 +251,20 @@ impl ScriptedRule {
                     }
                 };
             }
-            "click" => Action::Click(target),
-            "double-click" => Action::DoubleClick(target),
-            "right-click" => Action::RightClick(target),
-            "expand" => Action::Expand(target),
-            "collapse" => Action::Collapse(target),
-            "close" => Action::Close(target),
-            "move" => Action::Move(target, StepValue::Text(wanted.values.join(","))),
-            "resize" => Action::Resize(target, StepValue::Text(wanted.values.join("x"))),
-            "hover" => Action::Hover(target),
-            "invoke" => Action::Invoke(target),
-            "check" => Action::Check(target),
-            "uncheck" => Action::Uncheck(target),
-            "type" => Action::Type(target, StepValue::Text(first)),
+            Shape::On(make) => make(target),
+            Shape::OnWith(make, _) => make(target, StepValue::Text(first)),
+            Shape::OnWithSeveral(make, _) => {
+                make(target, wanted.values.iter().map(StepValue::text).collect())
+            }
+            Shape::Pointed(make) => make(target, manner),
+            Shape::PointedWith(make, _) => make(target, StepValue::Text(first), manner),
             _ => {
-                Action::Select(target, wanted.values.iter().cloned().map(StepValue::Text).collect())
+                let onto =
+                    onto.flatten().and_then(describe).map(|onto| Destination::On(onto, None));
+                let Some(end) = onto.or(wanted.how.by.map(Destination::By)) else {
+                    return Ok(Value::Null);
+                };
+                Action::Drag(target, end, manner)
             }
         };
         app.perform(Step::Do(action)).map(|()| Value::Null)

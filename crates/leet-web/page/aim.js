@@ -1,10 +1,9 @@
 // Finds where a real pointer reaches a widget, and makes sure that a press goes nowhere else.
 
-import { currentMirror } from "./changes.js";
+import { currentMirror, elementOf } from "./changes.js";
 import { onTrusted, send, targetOf } from "./channel.js";
-import { isDateField, isEditingHost, isSlider, isTextField, textIn } from "./fields.js";
-import { elementAt, focusedElement, isOnBackdrop, lineage } from "./nodes.js";
-import { nextFrame } from "./settle.js";
+import { viewportOf } from "./frames.js";
+import { elementAt, isOnBackdrop, lineage } from "./nodes.js";
 
 /** @typedef {{ x: number, y: number, fit: number }} Spot */
 
@@ -12,43 +11,67 @@ import { nextFrame } from "./settle.js";
 const FIT = { none: 0, innerControl: 1, direct: 2 };
 const FRACTIONS = [0.5, 0.25, 0.75, 0.05, 0.95];
 const RECTS_TRIED = 4;
-/** @type {ScrollLogicalPosition[]} */
-const ALIGNMENTS = ["center", "end", "start"];
+/** A browser may wait this long for a second tap before it makes a click of the first. */
+const LONGEST_TAP = 400;
 
 /** The press that is about to come. @type {{ element: Element, fit: number, verdict?: boolean } | undefined} */
 let expected;
+/** When a finger came up that has not yet become a click. */
+let tappedAt = -Infinity;
 
-/** @param {number} serial */
-function elementOf(serial) {
-  const element = currentMirror()?.bySerial.get(serial)?.element;
-  return element?.isConnected ? element : undefined;
-}
-
-/** @param {number} serial @param {boolean} willPress */
-export async function aim(serial, willPress) {
-  expected = undefined;
+/** @param {number} serial @param {{ at: Point | null, willPress: boolean }} how */
+export function aim(serial, { at, willPress }) {
   const element = elementOf(serial);
   if (!element) return "gone";
-  let found = search(element);
-  for (const block of ALIGNMENTS) {
-    if (found.spot) break;
-    for (const face of facesOf(element)) {
-      face.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
-      if (search(element).spot) break;
-    }
-    // Headers that stick or shrink answer a scroll in the next frame.
-    await nextFrame();
-    await nextFrame();
-    found = search(element);
+  const found = search(element, at);
+  if (willPress) expected = found.spot && { element, fit: found.spot.fit };
+  return found.spot ? { at: found.spot } : missed(found.cover);
+}
+
+/** Follows a point of a frame's viewport out into this one. @param {number} serial @param {{ at: Point, willPress: boolean }} how */
+export function aimThrough(serial, { at, willPress }) {
+  const element = elementOf(serial);
+  if (!element) return "gone";
+  const { x, y, scale } = viewportOf(element);
+  const outer = { x: x + at.x * scale, y: y + at.y * scale };
+  const hit = elementAt(outer.x, outer.y);
+  // Any press that this document gets has missed the frame.
+  if (willPress) expected = { element, fit: Infinity };
+  if (hit === element) return { at: outer };
+  return missed(hit && !lineage(element).includes(hit) ? hit : undefined);
+}
+
+/** @param {Element | undefined} cover */
+function missed(cover) {
+  return cover ? { covered: currentMirror()?.nodeAround(cover)?.serial ?? null } : "outOfView";
+}
+
+/** @param {number} serial @param {{ at: Point | null, block: ScrollLogicalPosition }} how */
+export function bringIntoView(serial, { at, block }) {
+  const element = elementOf(serial);
+  for (const face of element ? facesOf(element) : []) {
+    face.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    if (element && search(element, at).spot) return;
   }
-  if (!element.isConnected) return "gone";
-  if (!found.spot) {
-    return found.cover
-      ? { covered: currentMirror()?.nodeAround(found.cover)?.serial ?? null }
-      : "outOfView";
+  // It may be larger than what shows of it.
+  for (const outer of element && at ? lineage(element).slice(1) : []) {
+    if (!element || !at || search(element, at).spot) return;
+    const isRoot = outer === document.documentElement;
+    const port = isRoot
+      ? new DOMRect(0, 0, innerWidth, innerHeight)
+      : outer.getBoundingClientRect();
+    const { x, y } = pointOn(element, at);
+    const [left, top] = [x - port.x - port.width / 2, y - port.y - port.height / 2];
+    (isRoot ? window : outer).scrollBy({ left, top, behavior: "instant" });
   }
-  if (willPress) expected = { element, fit: found.spot.fit };
-  return { at: found.spot };
+}
+
+/** @param {Element} element @param {Point} at */
+function pointOn(element, at) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const within = (/** @type {number} */ offset, /** @type {number} */ side) =>
+    Math.max(Math.min(offset, Math.ceil(side) - 1), 0);
+  return { x: Math.round(left) + within(at.x, width), y: Math.round(top) + within(at.y, height) };
 }
 
 /** The element, and the labels that stand in for it. @param {Element} element */
@@ -56,8 +79,8 @@ function facesOf(element) {
   return [element, ...(element instanceof HTMLInputElement ? (element.labels ?? []) : [])];
 }
 
-/** @param {Element} element @returns {{ spot?: Spot, cover?: Element }} */
-function search(element) {
+/** @param {Element} element @param {Point | null} at @returns {{ spot?: Spot, cover?: Element }} */
+function search(element, at) {
   /** @type {{ spot?: Spot, cover?: Element }} */
   const found = {};
   // A click on a container, such as a backdrop, means one beside its content.
@@ -67,18 +90,23 @@ function search(element) {
     isRoot ||
     (node?.facts.role === "generic" && !node.facts.patterns) ||
     node?.facts.role === "dialog";
-  for (const { x, y } of points(element)) {
+  for (const { x, y } of at ? near(pointOn(element, at)) : points(element)) {
     const hit = elementAt(x, y);
     const isBlank =
       hit === element || (isRoot && hit && (hit === document.body || isOnBackdrop(hit, x, y)));
     if (wantsBlank && isBlank) return { spot: { x, y, fit: FIT.direct } };
     const fit = hit ? fitOf(hit, element) : FIT.none;
     if (fit > (found.spot?.fit ?? FIT.none)) found.spot = { x, y, fit };
-    if (fit === FIT.direct && !wantsBlank) break;
+    if (at ? found.spot : fit === FIT.direct && !wantsBlank) break;
     // An ancestor shows where the element is clipped, and covers nothing.
     if (hit && !lineage(element).includes(hit)) found.cover ??= hit;
   }
   return found;
+}
+
+/** Rounding may put a point on an edge just outside. @param {Point} point */
+function near({ x, y }) {
+  return [0, 1, -1].map((by) => ({ x: x + by, y: y + by }));
 }
 
 /** Points of the element within the viewport, the middle first. @param {Element} element */
@@ -149,6 +177,10 @@ export function guardPresses() {
   ])) {
     onTrusted(type, guard, false);
   }
+  onTrusted("pointerup", ({ pointerType }) => {
+    if (pointerType === "touch") tappedAt = performance.now();
+  });
+  onTrusted("click", () => (tappedAt = -Infinity));
 }
 
 /** @param {Event} event */
@@ -163,83 +195,10 @@ function guard(event) {
   event.preventDefault();
 }
 
+export function isTapPending() {
+  return performance.now() - tappedAt < LONGEST_TAP;
+}
+
 export function stopGuarding() {
   expected = undefined;
-}
-
-/** Clicks as an assistive tool does. @param {number} serial */
-export function invoke(serial) {
-  const element = elementOf(serial);
-  const click = new PointerEvent("click", { bubbles: true, cancelable: true, composed: true });
-  element?.dispatchEvent(click);
-  return element !== undefined;
-}
-
-/** What typing into a field will take. @param {number} serial */
-export function inspectField(serial) {
-  const element = elementOf(serial);
-  if (!element) return null;
-  const shiftForNewLine = element instanceof HTMLTextAreaElement;
-  return { focused: focusedElement() === element, dated: isDateField(element), shiftForNewLine };
-}
-
-/** Leaves the focus where a click on the field put it, if that takes text. @param {number} serial @returns {boolean} whether there is text to replace */
-export function keepFocus(serial) {
-  const [field, focus] = [elementOf(serial), focusedElement()];
-  if (field instanceof HTMLElement && !(focus && (isTextField(focus) || isEditingHost(focus))))
-    field.focus();
-  const typedIn = focusedElement() ?? document.documentElement;
-  return textIn(typedIn) !== "" || (isTextField(typedIn) && typedIn.validity.badInput);
-}
-
-/** How many characters are not selected, once the page has had a frame in which to move the caret. */
-export async function unselectedLength() {
-  await nextFrame();
-  const field = focusedElement();
-  if (!field || !isTextField(field) || field.selectionStart === null) return 0;
-  return field.selectionStart === 0 && field.selectionEnd === field.value.length
-    ? 0
-    : [...field.value].length;
-}
-
-/** The keys for a date depend on the browser's own language, so its value is set. @param {number} serial @param {string} value */
-export function setDate(serial, value) {
-  const field = elementOf(serial);
-  if (!field || !isDateField(field)) return false;
-  const trial = Object.assign(document.createElement("input"), { type: field.type, value });
-  if (trial.value === "" && value !== "") return false;
-  enter(field, value);
-  return true;
-}
-
-/** @param {number} serial @param {number} number */
-export function setNumber(serial, number) {
-  const field = elementOf(serial);
-  if (!field) return null;
-  if (!isSlider(field)) return "noRange";
-  const [least, most] = [Number(field.min || 0), Number(field.max || 100)];
-  if (number < least || number > most) return { beyond: [least, most] };
-  enter(field, String(number));
-  return "done";
-}
-
-/** @param {HTMLInputElement} field @param {string} value */
-function enter(field, value) {
-  field.focus();
-  field.value = value;
-  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  field.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
-/** How many arrow presses lead from the top of a drop-down list to an option. @param {number} serial @param {number} optionSerial */
-export function inspectList(serial, optionSerial) {
-  const [list, option] = [elementOf(serial), elementOf(optionSerial)];
-  if (!(list instanceof HTMLSelectElement) || !(option instanceof HTMLOptionElement)) return null;
-  const shown = (/** @type {Element | null} */ each) =>
-    !each || getComputedStyle(each).display !== "none";
-  const offered = [...list.options].filter(
-    (each) => !each.matches(":disabled") && shown(each) && shown(each.parentElement),
-  );
-  if (!offered.includes(option)) return null;
-  return { dropsDown: !list.multiple && list.size <= 1, presses: offered.indexOf(option) };
 }

@@ -1,10 +1,13 @@
 // Finds out which parts of the page may have changed, so that only those are read again.
 
-import { listenAgain, onTrusted, send, targetOf } from "./channel.js";
+import { listenAgain, listenIn, onTrusted, send, targetOf } from "./channel.js";
 import { fieldState, rememberSecret } from "./fields.js";
+import { calm, inheritance, onPeek, peekIntoFrames, setInheritance, stir } from "./frames.js";
 import { Mirror } from "./mirror.js";
-import { focusedElement, lineage } from "./nodes.js";
+import { lineage, serialOf } from "./nodes.js";
 import { forgetStyleSheets } from "./reveal.js";
+import { currentSelection } from "./selection.js";
+import { onClosedRoot, shadowOf, suspectsAmong } from "./shadows.js";
 import { SheetWatcher } from "./sheets.js";
 
 /** @import { MirrorNode } from "./nodes.js" */
@@ -12,8 +15,28 @@ import { SheetWatcher } from "./sheets.js";
 /** How many nodes around a changed one are read again for what a selector may have done to them. */
 const NEARBY = 60;
 
+/** What may change a document with no mutation. @type {(keyof WindowEventMap)[]} */
+const STIRRING = [
+  "animationend",
+  "blur",
+  "focus",
+  "hashchange",
+  "keydown",
+  "load",
+  "message",
+  "pointerdown",
+  "pointerout",
+  "pointerover",
+  "pointerup",
+  "resize",
+  "scroll",
+  "transitionend",
+];
+
 /** @type {Mirror | undefined} */
 let mirror;
+/** @type {Element[] | undefined} */
+let suspects;
 /** Each changed attribute's value at the last flush. @type {Map<Element, Map<string, string | null>>} */
 const oldAttributes = new Map();
 /** Elements that may yet be upgraded and get a shadow root, which no observer sees. @type {Set<MirrorNode>} */
@@ -31,21 +54,37 @@ const observer = new MutationObserver(notice);
 const WATCHED = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
 
 export function watchPage() {
-  observer.observe(document, WATCHED);
+  watchDocument();
   onMutations(reportSize);
+  onMutations(stir);
+  for (const type of STIRRING) onTrusted(type, stir);
+  onPeek(() => {
+    if (mirror && [...mirror.fields].some(hasOtherState)) stir();
+    peekIntoFrames(mirror?.hosts ?? []);
+  });
+  onClosedRoot(({ host }) => {
+    const node = mirror?.nodes.get(host);
+    if (node) mirror?.markSubtree(node);
+    stir();
+  });
   onTrusted("pointerover", (event) => (hovered = targetOf(event)));
   onTrusted("pointermove", (event) => (hovered = targetOf(event)));
   onTrusted("pageshow", ({ persisted }) => persisted && (mirror = undefined));
   // The browser tells no role or name within content that it skips for being far from view.
   window.addEventListener("contentvisibilityautostatechange", markTarget, true);
-  for (const type of ["load", "error"]) {
-    document.addEventListener(
-      type,
-      (event) => event.target instanceof HTMLImageElement && markTarget(event),
-      true,
-    );
-  }
   if (SETTINGS.needs.TRANSIENTS) onMutations(flushAtNextFrame);
+}
+
+/** A window may get another document, as a pop-up's first one does. */
+function watchDocument() {
+  observer.observe(document, WATCHED);
+  document.addEventListener("selectionchange", stir);
+  for (const type of ["load", "error"]) document.addEventListener(type, markImage, true);
+}
+
+/** @param {Event} event */
+function markImage(event) {
+  if (event.target instanceof HTMLImageElement) markTarget(event);
 }
 
 /** @param {(records: MutationRecord[]) => void} listener */
@@ -88,13 +127,41 @@ export function currentMirror() {
   return mirror;
 }
 
+/** @param {number} serial */
+export function elementOf(serial) {
+  const element = mirror?.bySerial.get(serial)?.element;
+  return element?.isConnected ? element : undefined;
+}
+
+/** @param {Inherited} given @param {boolean} isNew whether the driver has none of this document */
+export function inherit(given, isNew) {
+  if (isNew) mirror = undefined;
+  const differing = given.states ^ (inheritance()?.states ?? 0);
+  setInheritance(given);
+  if (differing & ~SETTINGS.states.FOCUSED) mirror?.markSubtree(mirror.root);
+  flush();
+}
+
+/** @param {unknown} host */
+export function serialOfHost(host) {
+  if (host instanceof Element && !mirror?.nodes.has(host)) flush();
+  return host instanceof Element ? serialOf(host) : null;
+}
+
+/** @param {number} index */
+export function suspect(index) {
+  return suspects?.[index];
+}
+
 /** Sends the driver all that changed since the last flush. */
 export function flush() {
-  if (!document.documentElement) return;
+  if (!document.documentElement || !inheritance()) return;
   drainMutations();
+  calm();
   const fresh = mirror?.root.element !== document.documentElement;
   if (!mirror || fresh) {
     listenAgain();
+    watchDocument();
     customElements.clear();
     mirror = new Mirror(watchNode);
   }
@@ -104,16 +171,21 @@ export function flush() {
   const delta = mirror.update();
   if (delta.changed.length + delta.moved.length + delta.removed.length > 0)
     send("delta", { fresh, ...delta });
+  peekIntoFrames(mirror.hosts);
+  if (suspects || document.readyState === "loading") return;
+  suspects = suspectsAmong(mirror.nodes.values());
+  if (suspects.length > 0) send("suspects", { count: suspects.length });
 }
 
 /** @param {MirrorNode} node */
 function watchNode(node) {
-  const root = node.element.shadowRoot;
+  const root = shadowOf(node.element);
   if (!root) {
     if (node.element.localName.includes("-")) customElements.add(node);
   } else if (!watchedRoots.has(root)) {
     watchedRoots.add(root);
     observer.observe(root, WATCHED);
+    listenIn(root);
     root.addEventListener("slotchange", markTarget);
   }
 }
@@ -122,6 +194,7 @@ function watchNode(node) {
 function markTarget({ target }) {
   const node = target instanceof Node ? mirror?.nodeAround(target) : undefined;
   if (node) mirror?.markSubtree(node);
+  stir();
 }
 
 /** @param {MutationRecord[]} records */
@@ -188,7 +261,7 @@ function markAttributes(mirror) {
 function markPageState(mirror) {
   const state = {
     hover: lineage(hovered),
-    focus: lineage(focusedElement()),
+    focus: lineage(mirror.focusInPage()),
     size: `${innerWidth} ${innerHeight}`,
     identity: `${location.href} ${document.title}`,
   };
@@ -212,6 +285,9 @@ function markPageState(mirror) {
   }
   if (state.identity !== last.identity) mirror.markFacts(mirror.root);
   last = state;
+  const [was, now] = [mirror.page.selection, currentSelection()];
+  if (was?.holder !== now?.holder || was?.text !== now?.text)
+    for (const each of [was, now]) mirror.markFacts(each && mirror.nodes.get(each.holder));
   for (const node of customElements) {
     if (node.element.shadowRoot) mirror.markSubtree(node);
     if (node.element.shadowRoot || !mirror.nodes.has(node.element)) customElements.delete(node);
@@ -229,12 +305,17 @@ function sweep(mirror) {
       mirror.markSubtree(node);
       continue;
     }
-    if (node.fieldState && fieldState(node.element) !== node.fieldState) {
+    if (hasOtherState(node)) {
       mirror.markSubtree(node);
       markNearby(mirror, node);
     }
     for (const child of node.children) pending.push(child);
   }
+}
+
+/** @param {MirrorNode} node */
+function hasOtherState(node) {
+  return node.fieldState !== "" && fieldState(node.element) !== node.fieldState;
 }
 
 /** Marks a node and, while they are small, its subtree and the next sibling's. @param {Mirror} mirror @param {MirrorNode | undefined} node */

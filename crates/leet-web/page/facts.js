@@ -1,21 +1,32 @@
 // Reads one element. Roles and names are the browser's own answers.
 
-import { fieldState, isDateField, isEditingHost, isSecret, isTextField, textIn } from "./fields.js";
+import {
+  fieldState,
+  isDateField,
+  isEditingHost,
+  isEditor,
+  isSecret,
+  isTextField,
+  textIn,
+} from "./fields.js";
+import { inheritance, isTop } from "./frames.js";
 import { lineage, serialOf } from "./nodes.js";
 
 /** @import { MirrorNode } from "./nodes.js" */
-/** @typedef {{ focus: Element | null, modal: Element | undefined, secrets: Set<MirrorNode> }} Page */
+/** @typedef {{ focus: Element | null, modal: Element | undefined, selection: Selected | undefined, secrets: Set<MirrorNode> }} Page */
 
 export const STATE = SETTINGS.states;
 export const PATTERN = SETTINGS.patterns;
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+const MEASURED = new Set(["canvas", "frame", "label"]);
 const LONGEST_ADDRESS = 2000;
 
 /** Where the browser has only a role of its own, which ARIA does not know. @type {Record<string, string>} */
 const ROLES_BY_TAG = {
   area: "link",
   canvas: "canvas",
+  frame: "frame",
   iframe: "frame",
   label: "label",
   table: "table",
@@ -49,7 +60,9 @@ export function readFacts(node, page) {
     patterns: 0,
     attributes: { tag: element.localName },
   };
-  const outer = parent ? parent.facts.states : page.modal ? STATE.INERT : 0;
+  const outer = parent
+    ? parent.facts.states
+    : (inheritance()?.states ?? 0) | (page.modal ? STATE.INERT : 0);
   facts.states = outer & (element === page.modal ? STATE.UNEXPOSED : STATE.UNEXPOSED | STATE.INERT);
   // A modal dialog takes input even within something inert, yet the browser does not expose it.
   if (element === page.modal && lineage(element).some((outer) => outer.hasAttribute("inert")))
@@ -71,6 +84,8 @@ export function readFacts(node, page) {
   }
   readNative(node, facts, page);
 
+  if (facts.role === "slider") facts.attributes = { min: "0", max: "100", ...facts.attributes };
+
   const operable = facts.patterns !== 0;
   const disabled = node.disabled || (operable && element.matches(":disabled"));
   if (!disabled) facts.states |= STATE.ENABLED;
@@ -78,10 +93,12 @@ export function readFacts(node, page) {
   const mayClip = SETTINGS.needs.CLIPPING && /hidden|clip/.test(node.overflow);
   node.measured =
     rendered &&
-    (operable || facts.role === "label" || mayClip || SETTINGS.needs.ALL_BOUNDS) &&
+    (operable || !parent || MEASURED.has(facts.role) || mayClip || SETTINGS.needs.ALL_BOUNDS) &&
     element.localName !== "area";
   if (parent) facts.name = nameOf(node, facts, page);
-  else readDocument(facts);
+  else if (isTop) readDocument(facts);
+  if (element === page.selection?.holder && !(facts.states & STATE.SECRET))
+    facts.attributes.selection = page.selection.text;
   if (operable && facts.name === "") readTooltip(element, facts);
   const inherited = facts.states & (STATE.UNEXPOSED | STATE.INERT);
   const casing = node.boxless || element.childElementCount === 0 ? "" : node.style.textTransform;
@@ -92,7 +109,7 @@ export function readFacts(node, page) {
 /** @param {MirrorNode} node @returns {boolean} whether it is rendered */
 function readStyle(node) {
   const { element, style, parent } = node;
-  if (parent?.boxless) {
+  if (parent ? parent.boxless : !((inheritance()?.states ?? 0) & STATE.RENDERED)) {
     node.display = node.visibility = node.cursor = node.position = node.overflow = "";
     node.boxless = true;
     return false;
@@ -112,7 +129,8 @@ function readStyle(node) {
 
 /** @param {MirrorNode} node @param {string | null} role what the browser says */
 function roleOf({ element, parent }, role) {
-  if (!parent) return "document";
+  if (!parent) return isTop ? "document" : "generic";
+  if (ROLES_BY_TAG[element.localName] === "frame") return "frame";
   if (role === "image" && element.getAttribute("alt") === "" && !element.computedName)
     return "generic";
   // The browser revises at any time its guess that a table only lays things out.
@@ -161,6 +179,9 @@ function readAttributes(node, facts) {
         attributes.field = value;
         break;
       case "autocomplete":
+      case "colspan":
+      case "rowspan":
+      case "min":
       case "max":
       case "maxlength":
       case "placeholder":
@@ -178,8 +199,17 @@ function readAttributes(node, facts) {
       case "onclick":
         if (facts.patterns === 0) facts.patterns = PATTERN.INVOKE;
         break;
+      case "aria-valuemin":
       case "aria-valuemax":
-        attributes.max = value;
+        attributes[name.slice(-3)] = value;
+        break;
+      case "aria-colcount":
+      case "aria-colindex":
+      case "aria-colspan":
+      case "aria-rowcount":
+      case "aria-rowindex":
+      case "aria-rowspan":
+        attributes[name.slice("aria-".length)] = value;
         break;
       case "aria-disabled":
         node.disabled ||= value === "true";
@@ -190,6 +220,7 @@ function readAttributes(node, facts) {
       case "aria-valuenow":
       case "aria-valuetext":
         facts.value = element.getAttribute("aria-valuetext") ?? value;
+        if (name === "aria-valuenow" && facts.value !== value) attributes.number = value;
         break;
       case "aria-labelledby":
       case "aria-owns":
@@ -221,6 +252,7 @@ function readNative(node, facts, page) {
   if (isTextField(element) || isEditingHost(element)) {
     facts.states |= STATE.EDITABLE | (element.localName === "input" ? 0 : STATE.MULTILINE);
     facts.patterns |= PATTERN.VALUE;
+    set(isEditor(element), STATE.RICH);
     set(isSecret(element, node.style), STATE.SECRET);
     if (facts.states & STATE.SECRET) page.secrets.add(node);
     facts.value = facts.states & STATE.SECRET ? undefined : textIn(element);
@@ -230,6 +262,8 @@ function readNative(node, facts, page) {
       set(element.checked, STATE.CHECKED);
       set(element.indeterminate, STATE.MIXED);
     } else if (element.type === "range" || element.type === "color") facts.value = element.value;
+    else if (element.type === "file")
+      facts.value = [...(element.files ?? [])].map(({ name }) => name).join(", ");
     set(hasDefaultName(element), STATE.DEFAULT_NAME);
   } else if (element instanceof HTMLSelectElement) {
     facts.patterns |= PATTERN.SELECTION;
@@ -245,6 +279,8 @@ function readNative(node, facts, page) {
     if (element.form) facts.attributes.type = element.type;
   } else if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
     facts.value = String(element.value);
+    facts.attributes.min ??= "0";
+    facts.attributes.max = String(element.max);
   } else if (isSummary(element)) {
     facts.patterns |= PATTERN.EXPAND_COLLAPSE;
     set(element.parentElement?.hasAttribute("open") ?? false, STATE.EXPANDED);

@@ -2,6 +2,7 @@
 
 const TYPED = new Set("email number password search tel text url".split(" "));
 const DATED = new Set("date datetime-local month time week".split(" "));
+const LARGEST_SPECK = 10;
 // Not `new-password`, which pages put on all kinds of field to stop the browser filling them in.
 const SECRET_PURPOSE = /current-password|cc-number|cc-csc|one-time-code/;
 const SECRET_NAME = new RegExp(SETTINGS.secretName, "i");
@@ -12,6 +13,22 @@ const secrets = new WeakSet();
 /** @param {Element} element @returns {element is HTMLInputElement} */
 export function isDateField(element) {
   return element instanceof HTMLInputElement && DATED.has(element.type);
+}
+
+/** Whether its value comes from a picker of the browser's. @param {Element} element @returns {element is HTMLInputElement} */
+export function isPicked(element) {
+  return (
+    element instanceof HTMLInputElement && (DATED.has(element.type) || element.type === "color")
+  );
+}
+
+/** An editor keeps its content itself, and may take its keys through a speck of a field. @param {Element} element */
+export function isEditor(element) {
+  if (!(element instanceof HTMLTextAreaElement)) return isEditingHost(element);
+  const { offsetWidth } = element;
+  return (
+    offsetWidth > 0 && (offsetWidth <= LARGEST_SPECK || getComputedStyle(element).opacity === "0")
+  );
 }
 
 /** @param {Element} element @returns {element is HTMLInputElement} */

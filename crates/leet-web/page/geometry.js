@@ -1,6 +1,7 @@
 // Where controls are, and whether scrolling can bring them into view.
 
 import { STATE } from "./facts.js";
+import { inheritance, isTop } from "./frames.js";
 import { isClipped, isCovered } from "./obscured.js";
 import { isRevealedByStyle } from "./reveal.js";
 
@@ -21,6 +22,8 @@ export class Layout {
     const scroller = document.scrollingElement ?? document.documentElement;
     this.scrollX = window.scrollX;
     this.scrollY = window.scrollY;
+    /** Where the viewport's corner is in the window's content. */
+    this.origin = isTop ? [this.scrollX, this.scrollY] : (inheritance()?.origin ?? [0, 0]);
     const root = getComputedStyle(document.body ?? document.documentElement);
     const backwards = root.direction === "rtl" || root.writingMode.endsWith("-rl");
     this.viewport = [
@@ -37,18 +40,24 @@ export class Layout {
 
   /** Sets the node's box and placement. @param {MirrorNode} node @returns {boolean} whether the box changed */
   measure(node) {
-    let rect = node.element.getBoundingClientRect();
+    const size = node.parent ? undefined : new DOMRect(0, 0, innerWidth, innerHeight);
+    if (size && isTop) [size.x, size.y] = [-this.scrollX, -this.scrollY];
+    let rect = size ?? node.element.getBoundingClientRect();
     if (rect.width === 0 || rect.height === 0) rect = paintedRect(node) ?? rect;
     const { x, y, width, height } = rect;
     node.placement =
-      node.facts.patterns || node.facts.labelFor || SETTINGS.needs.ALL_BOUNDS
+      !size &&
+      (node.facts.patterns ||
+        node.facts.labelFor ||
+        node.facts.role === "frame" ||
+        SETTINGS.needs.ALL_BOUNDS)
         ? this.placement(node, x, y, width, height)
         : 0;
-    if (SETTINGS.needs.COVERING && node.facts.patterns && isCovered(node, rect))
+    if (SETTINGS.needs.COVERING && !size && node.facts.patterns && isCovered(node, rect))
       node.placement |= STATE.COVERED;
     if (SETTINGS.needs.CLIPPING && isClipped(node)) node.placement |= STATE.CLIPPED;
-    const left = Math.round(x + this.scrollX);
-    const top = Math.round(y + this.scrollY);
+    const left = Math.round(x + this.origin[0]);
+    const top = Math.round(y + this.origin[1]);
     // Rounding must not make an area of none, nor none of an area.
     const wide = width && Math.max(Math.round(width), 1);
     const high = height && Math.max(Math.round(height), 1);
@@ -117,6 +126,22 @@ export class Layout {
     }
     return false;
   }
+}
+
+/** The element that scrolls for a node. @param {Element} element */
+export function scrollerFor(element) {
+  return element === document.documentElement ? (document.scrollingElement ?? element) : element;
+}
+
+/** How far a node is scrolled and can be, or nothing if it cannot. @param {MirrorNode} node */
+export function scrollOf({ element, boxless }) {
+  if (boxless) return "";
+  const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } =
+    scrollerFor(element);
+  const farthest = [scrollWidth - clientWidth, scrollHeight - clientHeight];
+  return farthest.some((far) => far > 0)
+    ? `${[scrollLeft, scrollTop].map(Math.round)} ${farthest}`
+    : "";
 }
 
 /**

@@ -25,7 +25,8 @@ type StateName =
   | "INLINE"
   | "BROKEN"
   | "COVERED"
-  | "CLIPPED";
+  | "CLIPPED"
+  | "RICH";
 
 type PatternName =
   | "INVOKE"
@@ -41,6 +42,7 @@ declare const SETTINGS: {
   recording: boolean;
   needs: Record<"TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING" | "POLLED", boolean>;
   limits: Limits;
+  login: { origin: string } & Stored;
   /** The name of the DOM event by which the isolated world talks to the page's own. */
   bridge: string;
   secretName: string;
@@ -90,3 +92,22 @@ interface Limits {
   origins: string[] | null;
   paths: string[] | null;
 }
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** The states of the frame that a document is in, and where in the window's content that is. */
+interface Inherited {
+  states: number;
+  origin: [number, number];
+}
+
+/** Selected text, and the innermost element that holds all of it. */
+interface Selected {
+  holder: Element;
+  text: string;
+}
+
+type Stored = Record<"local" | "session", [key: string, value: string][]>;

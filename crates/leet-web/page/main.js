@@ -1,35 +1,59 @@
-// Runs in an isolated world, which the page's own code cannot reach. The driver calls `leet.*`.
+// Runs in an isolated world of each document, which the page's own code cannot reach. The driver calls `leet.*`.
 
+import { aim, aimThrough, bringIntoView, guardPresses, stopGuarding } from "./aim.js";
+import { flush, inherit, serialOfHost, suspect, watchPage } from "./changes.js";
 import {
-  aim,
-  guardPresses,
+  dateInFocus,
+  focus,
   inspectField,
   inspectList,
   invoke,
   keepFocus,
+  numberOf,
   setDate,
   setNumber,
-  stopGuarding,
   unselectedLength,
-} from "./aim.js";
-import { flush, watchPage } from "./changes.js";
-import { listenToHand } from "./listen.js";
+} from "./controls.js";
+import { givenFile, listenToHand, watchChooser } from "./listen.js";
+import { beginSearch, scrollTo, searchOn } from "./lists.js";
 import { Mirror } from "./mirror.js";
 import { serialOf } from "./nodes.js";
-import { endStep, nextFrame, pause, watchScrolling } from "./settle.js";
+import { endStep, glance, nextFrame, pause, watchScrolling } from "./settle.js";
+import { adoptRoot, receiveClosedRoots } from "./shadows.js";
+import { mendSelection, placeOfText, readClipboard, readStorage, writeClipboard } from "./texts.js";
 
 const calls = {
+  adoptRoot,
   aim,
+  aimThrough,
+  beginSearch,
+  bringIntoView,
+  dateInFocus,
   flush,
+  focus,
+  givenFile,
+  glance,
+  inherit,
   inspectField,
   inspectList,
   invoke,
   keepFocus,
+  mendSelection,
   nextFrame,
+  numberOf,
   pause,
+  placeOfText,
+  readClipboard,
+  readStorage,
+  scrollTo,
+  searchOn,
+  serialOfHost,
   setDate,
   setNumber,
+  suspect,
   unselectedLength,
+  watchChooser,
+  writeClipboard,
   endStep() {
     stopGuarding();
     endStep();
@@ -50,8 +74,10 @@ const calls = {
   serialsOf: (...nodes) => nodes.map((node) => (node instanceof Element ? serialOf(node) : null)),
 };
 
-if (window === window.top) {
+// A pop-up keeps its first, empty window for its next document, and then gets this code twice.
+if (!("leet" in globalThis)) {
   Object.assign(globalThis, { leet: calls });
+  receiveClosedRoots();
   watchPage();
   watchScrolling();
   guardPresses();

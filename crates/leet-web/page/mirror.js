@@ -1,8 +1,10 @@
 // The tree that the driver has been told of, and the delta that brings it up to date.
 
-import { readFacts } from "./facts.js";
-import { Layout } from "./geometry.js";
+import { STATE, readFacts } from "./facts.js";
+import { inheritance } from "./frames.js";
+import { Layout, scrollOf } from "./geometry.js";
 import { MirrorNode, contentOf, elementAt, flatParent, focusedElement } from "./nodes.js";
+import { currentSelection } from "./selection.js";
 
 export class Mirror {
   /** @param {(node: MirrorNode) => void} onRead hears of each node whose facts were read */
@@ -18,8 +20,14 @@ export class Mirror {
     this.dialogs = new Set();
     /** @type {Set<MirrorNode>} */
     this.measured = new Set();
+    /** @type {Set<MirrorNode>} */
+    this.scrollers = new Set();
+    /** @type {Set<MirrorNode>} */
+    this.fields = new Set();
+    /** The elements that hold frames. @type {Set<Element>} */
+    this.hosts = new Set();
     /** @type {import("./facts.js").Page} */
-    this.page = { focus: null, modal: undefined, secrets: new Set() };
+    this.page = { focus: null, modal: undefined, selection: undefined, secrets: new Set() };
     this.round = 0;
     /** @type {Set<MirrorNode>} */
     this.changed = new Set();
@@ -56,11 +64,17 @@ export class Mirror {
     this.markFacts(node);
   }
 
+  /** A frame's document has the focus only while its frame does. */
+  focusInPage() {
+    return (inheritance()?.states ?? 0) & STATE.FOCUSED ? focusedElement() : null;
+  }
+
   /** Reads all that is marked, and every control's box. */
   update() {
     /** @type {number[]} */
     const removed = [];
-    this.page.focus = focusedElement();
+    this.page.focus = this.focusInPage();
+    this.page.selection = currentSelection();
     this.round += 1;
     this.page.modal = this.noticeModal();
     while (this.root.stale) {
@@ -134,6 +148,10 @@ export class Mirror {
       node.placement = 0;
       this.changed.add(node);
     }
+    if (node.fieldState) this.fields.add(node);
+    if (node.facts.role === "frame") this.hosts.add(node.element);
+    if (!node.parent || /auto|scroll/.test(node.overflow)) this.scrollers.add(node);
+    else if (this.scrollers.delete(node)) this.setScroll(node, "");
     if (this.page.secrets.size > knownSecrets) {
       // Its ancestors were named before it was known to hold a secret.
       for (let at = node.parent; at; at = at.parent) this.read(at);
@@ -195,8 +213,16 @@ export class Mirror {
       if (node.parent !== formerParent || !this.nodes.delete(node.element)) continue;
       this.unlink(node);
       this.bySerial.delete(node.serial);
-      for (const set of [this.dialogs, this.measured, this.changed, this.page.secrets])
+      for (const set of [
+        this.dialogs,
+        this.measured,
+        this.scrollers,
+        this.fields,
+        this.changed,
+        this.page.secrets,
+      ])
         set.delete(node);
+      this.hosts.delete(node.element);
       removed.push(node.serial);
       for (const child of node.children) this.orphans.push([child, node]);
     }
@@ -213,14 +239,22 @@ export class Mirror {
       if (node.placement !== placement) this.changed.add(node);
       if (boxChanged && node.box && !this.changed.has(node)) moved.push([node.serial, node.box]);
     }
+    for (const node of this.scrollers) this.setScroll(node, scrollOf(node));
     return moved;
+  }
+
+  /** @param {MirrorNode} node @param {string} scroll */
+  setScroll(node, scroll) {
+    if (node.scroll !== scroll) this.changed.add(node);
+    node.scroll = scroll;
   }
 }
 
 /** @param {MirrorNode} node */
-function describe({ serial, parent, children, runs, facts, placement, box }) {
+function describe({ serial, parent, children, runs, facts, placement, box, scroll }) {
   return {
     ...facts,
+    attributes: scroll ? { ...facts.attributes, scroll } : facts.attributes,
     states: facts.states | placement,
     serial,
     parent: parent?.serial,

@@ -1,12 +1,14 @@
 // The mirror's record of one element, and the flat tree that shadow roots and slots make.
 
+import { shadowOf, slotOf } from "./shadows.js";
+
 const NOT_WIDGETS = new Set(
   "base br defs desc head link meta noscript script source style template title track wbr".split(
     " ",
   ),
 );
 /** Their children are source text or a fallback, not what they show. */
-const LEAVES = new Set("audio iframe img input meter progress textarea video".split(" "));
+const LEAVES = new Set("audio frame iframe img input meter progress textarea video".split(" "));
 
 /** @type {WeakMap<Element, number>} */
 const serials = new WeakMap();
@@ -53,6 +55,8 @@ export class MirrorNode {
     this.measured = false;
     /** @type {Box | undefined} */
     this.box = undefined;
+    /** How far it is scrolled and can be, if it can. */
+    this.scroll = "";
     /** The states that come from its box. */
     this.placement = 0;
     /** The ids of the elements that its name or its control depends on. @type {string[]} */
@@ -70,7 +74,7 @@ export class MirrorNode {
 
 /** @param {Node} node @returns {Element | null} */
 export function flatParent(node) {
-  const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
+  const slot = node instanceof Element || node instanceof Text ? slotOf(node) : null;
   const parent = slot ?? (node instanceof ShadowRoot ? node : node.parentNode);
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
@@ -102,7 +106,7 @@ export function contentOf(element) {
   if (assigned.length > 0) assigned.forEach(add);
   else if (!LEAVES.has(element.localName)) {
     const closed = element instanceof HTMLDetailsElement && !element.open;
-    for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) {
+    for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) {
       if (!(closed && child instanceof Text)) add(child);
     }
   }
@@ -111,19 +115,23 @@ export function contentOf(element) {
 }
 
 export function focusedElement() {
-  let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element;
+  return document.activeElement && innermost(document.activeElement, (root) => root.activeElement);
+}
+
+/** Goes down through shadow roots. @param {Element} start @param {(root: ShadowRoot) => Element | null} pick */
+export function innermost(start, pick) {
+  for (let element = start; ;) {
+    const root = shadowOf(element);
+    const inner = root && pick(root);
+    if (!inner || inner.getRootNode() !== root) return element;
+    element = inner;
+  }
 }
 
 /** @param {number} x @param {number} y */
 export function elementAt(x, y) {
-  let element = document.elementFromPoint(x, y);
-  for (;;) {
-    const inner = element?.shadowRoot?.elementFromPoint(x, y);
-    if (!inner || inner === element) return element;
-    element = inner;
-  }
+  const element = document.elementFromPoint(x, y);
+  return element && innermost(element, (root) => root.elementFromPoint(x, y));
 }
 
 /** A hit on a modal dialog outside its box is one on its backdrop. @param {Element} hit @param {number} x @param {number} y */

@@ -1,5 +1,6 @@
 // Tells whether what a step started in the page is still going on.
 
+import { isTapPending } from "./aim.js";
 import { flush } from "./changes.js";
 import { onTrusted } from "./channel.js";
 
@@ -14,6 +15,7 @@ const PAINT_ONLY =
 let scrolls = 0;
 let churningSince = Infinity;
 let endlessChurn = false;
+let lastGlance = "0 0";
 /** Animations that earlier steps left running. @type {WeakSet<Animation>} */
 const earlier = new WeakSet();
 
@@ -55,12 +57,27 @@ export async function pause(patience) {
   const scrollsBefore = scrolls;
   let posts = "";
   await nextFrame(() => (posts = ask({ ask: "posts" })));
-  const churning = scrolls !== scrollsBefore || ask({ ask: "posts" }) !== posts;
+  return conclude(patience, scrolls !== scrollsBefore || ask({ ask: "posts" }) !== posts);
+}
+
+/**
+ * The same with no wait, for a frame or a tab behind, which the browser may not draw.
+ * @param {Patience} patience
+ */
+export function glance(patience) {
+  const before = lastGlance;
+  lastGlance = `${scrolls} ${ask({ ask: "posts" })}`;
+  return conclude(patience, before !== lastGlance);
+}
+
+/** @param {Patience} patience @param {boolean} churning */
+function conclude(patience, churning) {
   churningSince = churning ? Math.min(churningSince, performance.now()) : Infinity;
   endlessChurn = churning && (endlessChurn || performance.now() - churningSince > LONGEST_CHURN);
   const busy =
     ask({ ask: "pending", ...patience }) ||
     (document.getAnimations().some(matters) ? "an animation" : "") ||
+    (isTapPending() ? "a tap" : "") ||
     (churning && !endlessChurn ? "scrolling or scheduled work" : "");
   if (!busy) flush();
   return busy;

@@ -144,14 +144,12 @@ function answer(event) {
   apply(dispatch, window, [new Answer(`${SETTINGS.bridge}-answer`, { detail })]);
 }
 
-if (window === window.top) {
-  watchScheduling("setTimeout", timers);
-  watchScheduling("setInterval", timers);
-  watchScheduling("requestAnimationFrame", frames);
-  watchCalls(window, "clearTimeout", (id) => timers.delete(id));
-  watchCalls(window, "clearInterval", (id) => timers.delete(id));
-  watchCalls(window, "cancelAnimationFrame", (id) => frames.delete(id));
-  // Schedulers such as React's split long work over messages to themselves.
-  watchCalls(MessagePort.prototype, "postMessage", () => (posts += 1));
-  apply(listen, window, [SETTINGS.bridge, answer]);
-}
+watchScheduling("setTimeout", timers);
+watchScheduling("setInterval", timers);
+watchScheduling("requestAnimationFrame", frames);
+watchCalls(window, "clearTimeout", (id) => timers.delete(id));
+watchCalls(window, "clearInterval", (id) => timers.delete(id));
+watchCalls(window, "cancelAnimationFrame", (id) => frames.delete(id));
+// Schedulers such as React's split long work over messages to themselves.
+watchCalls(MessagePort.prototype, "postMessage", () => (posts += 1));
+apply(listen, window, [SETTINGS.bridge, answer]);

@@ -2,10 +2,10 @@
 
 use leet_model::{Audit, Changes, DriverError, Role, Snapshot, States, collapse};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::WebDriver;
-use crate::protocol::{Evaluated, RemoteObject};
+use crate::protocol::RemoteObject;
 
 #[derive(Deserialize)]
 struct AccessibilityTree {
@@ -46,18 +46,21 @@ impl Name {
     }
 }
 
-#[derive(Deserialize)]
-struct Resolved {
-    object: RemoteObject,
-}
-
 impl Audit for WebDriver {
     fn read_all(&mut self) -> Result<Snapshot, DriverError> {
-        let json: String = self.ask_surely("readAll", &[])?;
-        let delta =
-            serde_json::from_str(&json).map_err(|error| DriverError::failed(error.to_string()))?;
+        self.ask_surely::<()>("flush", &[])?;
+        self.join_frames()?;
         let mut snapshot = Snapshot::default();
-        snapshot.apply(self.tree.convert(delta), &mut Changes::default());
+        let shown = self.tree.frames.iter().filter(|(_, frame)| frame.root().is_some());
+        for frame in shown.map(|(id, _)| id.clone()).collect::<Vec<_>>() {
+            let Some(json) = self.ask_in::<String>(&frame, "readAll", &[])? else { continue };
+            let delta = serde_json::from_str(&json)
+                .map_err(|error| DriverError::failed(error.to_string()))?;
+            snapshot.apply(
+                self.tree.convert(&frame, delta).unwrap_or_default(),
+                &mut Changes::default(),
+            );
+        }
         Ok(snapshot)
     }
 
@@ -72,12 +75,19 @@ impl Audit for WebDriver {
         };
         let nodes: Vec<_> =
             tree.nodes.into_iter().filter(|node| !node.ignored && is_element(node)).collect();
-        let serials = self.serials(&nodes)?;
+        let (main, mut serials) = (self.tabs.front().id.clone(), Vec::<Option<u32>>::new());
+        for nodes in nodes.chunks(1000) {
+            let nodes: Vec<_> = nodes.iter().map(|node| node.dom_node).collect();
+            serials.extend(
+                self.ask_with_nodes(&main, "serialsOf", &nodes)?.unwrap_or(vec![None; nodes.len()]),
+            );
+        }
         let mut exposed = std::collections::HashSet::new();
         let mut disagreements = Vec::new();
         for (node, serial) in nodes.iter().zip(serials) {
             // The parts of the browser's own controls, such as a date field's, are not widgets.
-            let Some(widget) = serial.and_then(|serial| snapshot.get(self.tree.handle(serial)))
+            let Some(widget) =
+                serial.and_then(|serial| snapshot.get(self.tree.handle(&main, serial)))
             else {
                 continue;
             };
@@ -97,6 +107,7 @@ impl Audit for WebDriver {
         let withheld = States::UNEXPOSED | States::INERT;
         let missing = snapshot.widgets().filter(|widget| {
             widget.role.is_control()
+                && widget.handle.scope() == self.tree.handle(&main, 0).scope()
                 && widget.is(States::RENDERED)
                 && !widget.states.intersects(withheld)
                 && !exposed.contains(&widget.handle)
@@ -111,37 +122,5 @@ impl Audit for WebDriver {
             .map(|widget| widget.data())
             .eq(snapshot.widgets().map(|widget| widget.data()));
         Ok(if held_still { disagreements } else { Vec::new() })
-    }
-}
-
-impl WebDriver {
-    /// The serial number of each node's element.
-    fn serials(&mut self, nodes: &[AccessibilityNode]) -> Result<Vec<Option<u32>>, DriverError> {
-        const GROUP: &str = "audit";
-        let world: Value = self.call(
-            "Page.createIsolatedWorld",
-            json!({ "frameId": self.tab, "worldName": crate::page::WORLD }),
-        )?;
-        let resolve = |node: &AccessibilityNode| json!({ "backendNodeId": node.dom_node, "executionContextId": world["executionContextId"], "objectGroup": GROUP });
-        let calls: Vec<_> =
-            nodes.iter().map(|node| self.request("DOM.resolveNode", resolve(node))).collect();
-        let mut arguments = Vec::new();
-        for call in calls {
-            let object =
-                self.reply(call)?.read::<Resolved>().and_then(|resolved| resolved.object.object_id);
-            arguments.push(object.map_or(json!({ "value": null }), |id| json!({ "objectId": id })));
-        }
-        let mut serials = Vec::new();
-        for arguments in arguments.chunks(1000) {
-            let mut call = self.page_call("serialsOf", &[]);
-            call["arguments"] = arguments.into();
-            let answer = self.call::<Evaluated>("Runtime.callFunctionOn", call)?.result.value;
-            serials.extend(
-                serde_json::from_value::<Vec<Option<u32>>>(answer)
-                    .map_err(|error| DriverError::failed(error.to_string()))?,
-            );
-        }
-        self.post("Runtime.releaseObjectGroup", json!({ "objectGroup": GROUP }));
-        Ok(serials)
     }
 }

@@ -12,13 +12,20 @@ use crate::WebDriver;
 pub struct Dialogs {
     /// What a replay is to answer, in order.
     pub answers: VecDeque<Answer>,
-    /// The one that waits for a hand.
-    open: Option<Kind>,
+    /// The one that waits for a hand, and whether its answer is a step.
+    open: Option<(Kind, bool)>,
+    /// Whether the last one asked about leaving the page.
+    is_leaving: bool,
 }
 
 impl Dialogs {
     pub fn is_open(&self) -> bool {
         self.open.is_some()
+    }
+
+    /// A tab takes its dialog along when it closes.
+    pub fn forget(&mut self) {
+        self.open = None;
     }
 }
 
@@ -48,43 +55,46 @@ pub struct Closed {
 }
 
 impl WebDriver {
-    pub(crate) fn dialog_opened(&mut self, dialog: Dialog) {
-        let message = collapse(&dialog.message);
+    pub(crate) fn dialog_opened(&mut self, tab: usize, dialog: Dialog) {
+        let is_leaving = dialog.r#type == Kind::BeforeUnload;
+        let message =
+            if is_leaving { Answer::LEAVING.to_owned() } else { collapse(&dialog.message) };
+        self.dialogs.is_leaving = is_leaving;
         if self.is_recording {
-            self.dialogs.open = Some(dialog.r#type);
-            if dialog.r#type != Kind::BeforeUnload {
-                self.hand_did(Input::Asked(message));
-            }
-            return;
+            // What the browser's own buttons do is a step only once it has happened.
+            let is_step = !is_leaving || self.tabs.all[tab].history.is_explained();
+            self.dialogs.open = Some((dialog.r#type, is_step));
+            return is_step.then(|| self.hand_did(Input::Asked(message))).unwrap_or_default();
         }
-        let (accept, text) = match dialog.r#type {
-            // The step asked to leave.
-            Kind::BeforeUnload => (true, None),
-            _ => match self.dialogs.answers.pop_front_if(|next| next.message.matches(&message)) {
+        let (accept, text) =
+            match self.dialogs.answers.pop_front_if(|next| next.message.matches(&message)) {
                 Some(answer) => (answer.accepts, answer.text),
+                // The step asked to leave.
+                None if is_leaving => (true, None),
                 // No answer is known to be safe but no.
                 None => {
                     let message = Quoted(&shorten(&message, 500)).to_string();
                     self.fault = Some(DriverError::UnexpectedDialog(message));
                     (false, None)
                 }
-            },
-        };
+            };
         let text = if let Some(Value::Text(text)) = text { text } else { dialog.default_prompt };
-        self.post("Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }));
+        let reply = json!({ "accept": accept, "promptText": text });
+        self.connection.send(
+            Some(&self.tabs.all[tab].session),
+            "Page.handleJavaScriptDialog",
+            reply,
+        );
     }
 
-    pub(crate) fn dialog_closed(&mut self, Closed { result, user_input }: Closed) {
-        let Some(kind) = self.dialogs.open.take() else { return };
-        self.hand_did(match kind {
-            Kind::BeforeUnload if result => return,
-            Kind::BeforeUnload => {
-                Input::Unsupported("staying on a page that asked whether to leave".to_owned())
-            }
-            _ => Input::Answer {
-                accepts: result || kind == Kind::Alert,
-                text: (result && kind == Kind::Prompt).then_some(user_input),
-            },
-        });
+    pub(crate) fn dialog_closed(&mut self, tab: usize, Closed { result, user_input }: Closed) {
+        let open = self.dialogs.open.take();
+        if !result && self.dialogs.is_leaving {
+            self.stay(tab);
+        }
+        if let Some((kind, true)) = open {
+            let text = (result && kind == Kind::Prompt).then_some(user_input);
+            self.hand_did(Input::Answer { accepts: result || kind == Kind::Alert, text });
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Attaches to workers, frames and pop-ups before they run, and stops their writes and the tab's.
+//! Stops the writes of tabs, frames and workers, and lets the app's own requests in with its headers and account.
 
 use leet_model::{DriverError, Write, Writes};
 use rustc_hash::FxHashSet;
@@ -7,53 +7,55 @@ use serde_json::{Value, json};
 use crate::WebDriver;
 use crate::connection::Message;
 use crate::network::write_of;
-use crate::protocol::{BindingCalled, NetworkEvent, TargetEvent};
+use crate::protocol::{BindingCalled, NetworkEvent, SentRequest};
 
 const BINDING: &str = "leetStopped";
 
-fn attach_early() -> Value {
-    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })
-}
-
 #[derive(Default)]
 pub struct Guard {
-    /// Those of the app's workers, frames and pop-ups.
-    pub sessions: FxHashSet<String>,
+    /// The requests that have been given the account, which a second challenge shows to be wrong.
+    challenged: FxHashSet<String>,
     /// The only writes that may leave for now.
     allowed: Option<Vec<Write>>,
 }
 
 impl WebDriver {
     pub(crate) fn guard_writes(&mut self) -> Result<(), DriverError> {
-        self.post("Target.setAutoAttach", attach_early());
-        if self.is_guarding() {
-            self.call_browser::<Value>("Target.setAutoAttach", attach_early())?;
-            self.guard_sockets(&self.session.clone());
-        }
-        if self.is_guarding() || self.options.may_limit_writes { self.intercept() } else { Ok(()) }
+        let is_needed = self.is_guarding() || self.options.may_limit_writes || self.has_access();
+        if is_needed { self.intercept() } else { Ok(()) }
     }
 
-    fn is_guarding(&self) -> bool {
+    fn has_access(&self) -> bool {
+        self.options.access.account.is_some() || !self.options.access.headers.is_empty()
+    }
+
+    pub(crate) fn is_guarding(&self) -> bool {
         self.options.writes != Writes::Allowed || self.guard.allowed.is_some()
     }
 
     /// Asked of the browser and not of the tab, this reaches service workers and pop-ups too, but
     /// only those made afterwards. So it is asked from the start, for addresses that do not exist.
     fn intercept(&mut self) -> Result<(), DriverError> {
-        let pattern = if self.is_guarding() { "*" } else { "none:" };
-        let patterns = json!({ "patterns": [{ "urlPattern": pattern }] });
+        let pattern = match self.has_access() {
+            _ if self.is_guarding() => "*".to_owned(),
+            true => format!("{}/*", self.options.access.origin),
+            false => "none:".to_owned(),
+        };
+        let has_account = self.options.access.account.is_some();
+        let patterns =
+            json!({ "patterns": [{ "urlPattern": pattern }], "handleAuthRequests": has_account });
         self.call_browser::<Value>("Fetch.enable", patterns).map(drop)
     }
 
     pub(crate) fn limit(&mut self, allowed: Option<Vec<Write>>) -> Result<(), DriverError> {
         self.guard.allowed = allowed;
-        for session in self.guard.sessions.clone().into_iter().chain([self.session.clone()]) {
+        for session in self.sessions.keys().cloned().collect::<Vec<_>>() {
             self.guard_sockets(&session);
         }
         self.intercept()
     }
 
-    fn guard_sockets(&mut self, session: &str) {
+    pub(crate) fn guard_sockets(&mut self, session: &str) {
         let origins = match &self.options.writes {
             Writes::Allowed => None,
             Writes::Stopped { except } => Some(except.as_slice()),
@@ -63,55 +65,57 @@ impl WebDriver {
             messages.map(Write::paths).collect::<Vec<_>>()
         });
         let source = crate::page::link(
-            &[("guard", include_str!("../page/guard.js"))],
+            crate::page::modules!["guard"],
             &json!({ "limits": { "origins": origins, "paths": paths } }),
         );
         for (method, params) in [
             ("Runtime.addBinding", json!({ "name": BINDING })),
-            ("Page.enable", json!({})),
             (
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({ "source": source, "runImmediately": true }),
             ),
             ("Runtime.evaluate", json!({ "expression": source })),
         ] {
-            // A worker has no pages, and refuses the two commands that are about those.
+            // A worker has no pages, and refuses the command that is about those.
             self.connection.send(Some(session), method, params);
         }
     }
 
-    pub(crate) fn attached(&mut self, message: &Message) -> Option<()> {
-        let event: TargetEvent = message.read()?;
-        if event.target_info.target_id == self.tab {
-            return None;
-        }
-        let session = Some(event.session_id.as_str());
-        self.connection.send(session, "Runtime.enable", json!({}));
-        self.connection.send(session, "Target.setAutoAttach", attach_early());
-        // A frame from another site is not the app, and its faults are not the app's.
-        if event.target_info.r#type.ends_with("worker") {
-            self.connection.send(
-                session,
-                "Network.enable",
-                json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 }),
-            );
-            self.workers.insert(event.session_id.clone());
-        }
-        self.guard.sessions.insert(event.session_id.clone());
-        if self.is_guarding() {
-            self.guard_sockets(&event.session_id);
-        }
-        if event.waiting_for_debugger {
-            self.connection.send(session, "Runtime.runIfWaitingForDebugger", json!({}));
-        }
+    fn is_apps(&self, address: &str) -> bool {
+        origin_of(address).is_some_and(|origin| origin == self.options.access.origin)
+    }
+
+    pub(crate) fn challenged(&mut self, message: &Message) -> Option<()> {
+        let NetworkEvent { request_id, request, .. } = message.read()?;
+        let may_try =
+            self.is_apps(&request.url) && self.guard.challenged.insert(request_id.clone());
+        let response = match self.options.access.account.as_ref().filter(|_| may_try) {
+            Some((name, password)) => {
+                json!({ "response": "ProvideCredentials", "username": name, "password": password })
+            }
+            None => json!({ "response": "CancelAuth" }),
+        };
+        let answer = json!({ "requestId": request_id, "authChallengeResponse": response });
+        self.connection.send(None, "Fetch.continueWithAuth", answer);
         Some(())
+    }
+
+    fn let_pass(&mut self, id: &str, request: &SentRequest) {
+        let (mut answer, added) = (json!({ "requestId": id }), &self.options.access.headers);
+        if !added.is_empty() && self.is_apps(&request.url) {
+            let own = request.headers.iter().filter(|(name, _)| {
+                !added.iter().any(|(other, _)| other.eq_ignore_ascii_case(name))
+            });
+            let all = own.chain(added.iter().map(|(name, value)| (name, value)));
+            answer["headers"] =
+                all.map(|(name, value)| json!({ "name": name, "value": value.trim() })).collect();
+        }
+        self.connection.send(None, "Fetch.continueRequest", answer);
     }
 
     pub(crate) fn request_paused(&mut self, message: &Message) -> Option<()> {
         let NetworkEvent { request_id, request, .. } = message.read()?;
-        let origin = url::Url::parse(&request.url)
-            .ok()
-            .map(|address| address.origin().ascii_serialization());
+        let origin = origin_of(&request.url);
         let may_go_there = match &self.options.writes {
             Writes::Allowed => true,
             Writes::Stopped { except } => except.is_some() && *except == origin,
@@ -121,7 +125,7 @@ impl WebDriver {
             self.guard.allowed.is_none() || allowed.any(|each| each.stands_for(&write))
         };
         if write_of(&request).is_none_or(|write| may_go_there && is_allowed(write)) {
-            self.connection.send(None, "Fetch.continueRequest", json!({ "requestId": request_id }));
+            self.let_pass(&request_id, &request);
             return Some(());
         }
         self.connection.send(
@@ -145,4 +149,8 @@ impl WebDriver {
         self.fault = Some(DriverError::WriteStopped(call.payload));
         true
     }
+}
+
+pub fn origin_of(address: &str) -> Option<String> {
+    url::Url::parse(address).ok().map(|address| address.origin().ascii_serialization())
 }

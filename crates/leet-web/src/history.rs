@@ -25,6 +25,10 @@ impl History {
         self.explained = true;
     }
 
+    pub fn is_explained(&self) -> bool {
+        self.explained
+    }
+
     pub fn started(&mut self, kind: String, address: String, place: usize) {
         let place = self.unexplained.as_ref().map_or(place, |earlier| earlier.place);
         self.unexplained = Some(Unexplained { kind, address, place });

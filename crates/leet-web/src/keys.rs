@@ -17,6 +17,8 @@ const PUNCTUATION: [(char, char, &str, u32); 11] = [
     (']', '}', "BracketRight", 221),
     ('\'', '"', "Quote", 222),
 ];
+const COMMANDS: [(char, &str); 5] =
+    [('a', "selectAll"), ('c', "copy"), ('v', "paste"), ('x', "cut"), ('z', "undo")];
 const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
 
 /// Each modifier's name, its bit in the protocol, and its virtual-key code.
@@ -31,14 +33,7 @@ const MODIFIERS: [(Modifiers, &str, u8, u32); 4] = [
 pub fn events(chord: Chord) -> Vec<Value> {
     let (key, code, virtual_key, shifted) = describe(chord);
     let held = if shifted { chord.modifiers | Modifiers::SHIFT } else { chord.modifiers };
-    let event = |kind: &str, key: &str, code: &str, virtual_key: u32, bits: u8| json!({ "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": virtual_key, "modifiers": bits });
-    let (mut down, mut up, mut bits) = (Vec::new(), Vec::new(), 0);
-    for (_, name, bit, virtual_key) in MODIFIERS.iter().filter(|each| held.contains(each.0)) {
-        let code = format!("{name}Left");
-        up.push(event("keyUp", name, &code, *virtual_key, bits));
-        bits |= bit;
-        down.push(event("rawKeyDown", name, &code, *virtual_key, bits));
-    }
+    let ([mut down, up], bits) = (holding(held), bits(held));
     let mut press = event("rawKeyDown", &key, &code, virtual_key, bits);
     let text = match chord.key {
         Key::Named(NamedKey::Enter) => Some("\r"),
@@ -49,13 +44,29 @@ pub fn events(chord: Chord) -> Vec<Value> {
         press["type"] = "keyDown".into();
         press["text"] = text.into();
     }
-    if chord == select_all() {
-        // On macOS the shortcut belongs to the menu bar, which key events from here never reach.
-        press["commands"] = json!(["selectAll"]);
+    // On macOS these belong to the menu bar, which key events from here never reach.
+    if let Some((_, command)) = COMMANDS.iter().find(|(letter, _)| chord == shortcut(*letter)) {
+        press["commands"] = json!([command]);
     }
     down.extend([press, event("keyUp", &key, &code, virtual_key, bits)]);
-    down.extend(up.into_iter().rev());
+    down.extend(up);
     down
+}
+
+/// The events that put modifiers down, and those that let them up again.
+pub fn holding(held: Modifiers) -> [Vec<Value>; 2] {
+    let (mut down, mut up, mut bits) = (Vec::new(), Vec::new(), 0);
+    for (_, name, bit, virtual_key) in MODIFIERS.iter().filter(|each| held.contains(each.0)) {
+        let code = format!("{name}Left");
+        up.insert(0, event("keyUp", name, &code, *virtual_key, bits));
+        bits |= bit;
+        down.push(event("rawKeyDown", name, &code, *virtual_key, bits));
+    }
+    [down, up]
+}
+
+fn event(kind: &str, key: &str, code: &str, virtual_key: u32, bits: u8) -> Value {
+    json!({ "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": virtual_key, "modifiers": bits })
 }
 
 /// Modifiers as the protocol numbers them.
@@ -63,9 +74,9 @@ pub fn bits(held: Modifiers) -> u8 {
     MODIFIERS.iter().filter(|each| held.contains(each.0)).map(|each| each.2).sum()
 }
 
-pub fn select_all() -> Chord {
+pub fn shortcut(letter: char) -> Chord {
     let modifiers = if cfg!(target_os = "macos") { Modifiers::META } else { Modifiers::CONTROL };
-    Chord { modifiers, key: Key::Character('a') }
+    Chord { modifiers, key: Key::Character(letter) }
 }
 
 /// The event's `key`, `code` and virtual-key code, and whether Shift is needed for it.

@@ -3,21 +3,33 @@
 //! The code in `page/` runs inside each document and only gathers facts.
 
 mod audit;
+mod calls;
 mod connection;
 mod dialog;
 mod driver;
+mod files;
+mod frames;
 mod guard;
+mod hand;
 mod history;
 mod input;
 mod keys;
 mod launch;
 mod listen;
+mod login;
+mod navigation;
 mod network;
 mod page;
+mod pointer;
 mod profile;
 mod protocol;
+mod sessions;
 mod settle;
+mod slider;
+mod surroundings;
+mod tabs;
 mod tree;
+mod typing;
 
 pub use driver::{Mode, WebDriver, WebOptions};
 pub use launch::{BROWSER_VARIABLE, find_browser};

@@ -1,60 +1,73 @@
 //! Turns the browser's messages into the driver's stream.
 
-use leet_model::{
-    ConsoleLevel, DriverError, Event, Input, Observation, Reply, RequestKind, Viewport,
-};
-use serde_json::json;
+use leet_model::{ConsoleLevel, Delta, DriverError, Event, Input, Observation, Reply, RequestKind};
 
 use crate::WebDriver;
 use crate::connection::Message;
 use crate::page::{self, PageMessage};
-use crate::protocol::{
-    BindingCalled, ConsoleCall, ContextCreated, ContextDestroyed, Evaluated, FrameEvent,
-    LogEntryAdded, TargetEvent,
-};
+use crate::protocol::{BindingCalled, ConsoleCall, Evaluated, LogEntryAdded};
+use crate::sessions::Kind;
 
 const MOST_ELEMENTS: u32 = 500_000;
 
 impl WebDriver {
     pub(crate) fn handle(&mut self, message: Message) {
         if let Some(call) = message.id {
-            if self.history_call == Some(call) {
-                self.history_arrived(&message);
-            } else if let Some(slot) = self.replies.get_mut(&call) {
-                *slot = Some(message);
+            if let Some(tab) = self.tabs.all.iter().position(|tab| tab.history_call == Some(call)) {
+                self.history_arrived(tab, &message);
+            } else if let Some(awaited) = self.awaited.get_mut(&call) {
+                awaited.reply = Some(message);
             }
             return;
         }
-        let is_tab = message.session_id.as_ref() == Some(&self.session);
         match message.method.split_once('.') {
             Some(("Fetch", "requestPaused")) => self.request_paused(&message),
+            Some(("Fetch", "authRequired")) => self.challenged(&message),
             Some(("Target", "attachedToTarget")) => self.attached(&message),
+            Some(("Target", "detachedFromTarget")) => self.detached(&message),
+            Some(("Browser", event)) => self.download_event(event, &message),
             Some(("Runtime", "bindingCalled")) if self.stopped_message(&message) => None,
-            Some(("Target", event)) => self.target_event(event, &message),
-            _ if !is_tab
-                && !message
-                    .session_id
-                    .as_ref()
-                    .is_some_and(|session| self.workers.contains(session)) =>
-            {
-                None
-            }
-            // Of the tab's workers, only requests and what their code says are followed.
-            Some(("Network", _)) => self.network_event(&message),
-            Some((
-                "Runtime",
-                event @ ("exceptionThrown" | "exceptionRevoked" | "consoleAPICalled"),
-            )) => self.script_event(event, &message),
-            _ if !is_tab => None,
-            Some(("Page", event)) => self.page_event(event, &message),
-            Some(("Runtime" | "Log", event)) => self.script_event(event, &message),
-            Some(("Inspector", "targetCrashed")) => self.crashed(),
-            _ => None,
+            Some((domain, event)) => self.session_event(domain, event, &message),
+            None => None,
         };
     }
 
-    fn report(&mut self, event: Event) {
+    fn session_event(&mut self, domain: &str, name: &str, message: &Message) -> Option<()> {
+        let id = message.session_id.as_deref()?;
+        let session = self.sessions.get(id)?;
+        let (kind, tab) = (session.kind, self.tabs.position(&session.tab));
+        // A frame from another site is not the app, and its faults are not the app's.
+        let is_apps = match kind {
+            Kind::Tab => {
+                self.tabs.all[tab?].is_apps()
+                    || domain == "Network"
+                        && self.tabs.all[tab?].navigation.awaiting_server().is_some()
+            }
+            other => other == Kind::Worker,
+        };
+        match (domain, name) {
+            ("Network", _) => {
+                self.network_event(message, tab.filter(|_| kind == Kind::Tab), is_apps)
+            }
+            ("Page", _) => self.page_event(id, tab?, name, message),
+            ("Runtime", "bindingCalled") => self.binding_called(id, &message.read()?),
+            ("Runtime", _) if name.starts_with("executionContext") => {
+                self.context_event(id, name, message)
+            }
+            ("Runtime" | "Log", _) if is_apps => self.script_event(name, message),
+            ("Inspector", "targetCrashed") if is_apps => self.crashed(tab?),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn report(&mut self, event: Event) {
         self.stream.push(Observation::Event(event));
+    }
+
+    pub(crate) fn publish(&mut self, delta: Delta) {
+        if delta != (Delta { at: delta.at, ..Delta::default() }) {
+            self.stream.push(Observation::Delta(delta));
+        }
     }
 
     pub(crate) fn hand_did(&mut self, input: Input) {
@@ -63,136 +76,62 @@ impl WebDriver {
         }
     }
 
-    fn crashed(&mut self) -> Option<()> {
-        self.history.abandoned();
+    fn crashed(&mut self, tab: usize) -> Option<()> {
+        self.tabs.all[tab].history.abandoned();
         self.report(Event::Crashed { cause: "the page's process crashed".to_owned() });
         self.fault = Some(DriverError::Stopped);
         Some(())
     }
 
-    fn target_event(&mut self, name: &str, message: &Message) -> Option<()> {
-        let event: TargetEvent = message.read()?;
-        match name {
-            "targetCreated" if event.target_info.r#type != "page" => {}
-            "targetCreated" if self.tab.is_empty() => self.tab = event.target_info.target_id,
-            "targetCreated" => {
-                self.hand_did(Input::Unsupported("a new tab or window, and all done there".into()))
-            }
-            "detachedFromTarget" if event.session_id == self.session => {
-                self.fault = Some(DriverError::Closed)
-            }
-            "detachedFromTarget" => drop(self.guard.sessions.remove(&event.session_id)),
-            _ => {}
-        }
-        Some(())
-    }
-
-    fn network_event(&mut self, message: &Message) -> Option<()> {
+    fn network_event(
+        &mut self,
+        message: &Message,
+        tab: Option<usize>,
+        is_apps: bool,
+    ) -> Option<()> {
         let event = message.read()?;
         self.stream.extend(self.network.write(&message.method, &event).map(Observation::Write));
-        let request = self.network.notice(&message.method, event)?;
-        if let (RequestKind::Document, Reply::Failed(cause)) = (request.purpose, &request.reply) {
-            self.navigation.last_failure = Some(cause.clone());
+        let request = self.network.notice(&message.method, event).filter(|_| is_apps)?;
+        match (request.purpose, &request.reply, tab) {
+            (RequestKind::Document, Reply::Failed(cause), Some(tab)) => {
+                self.tabs.all[tab].navigation.last_failure = Some(cause.clone());
+            }
+            (RequestKind::Document, Reply::Status(401), _)
+                if self.options.access.account.is_none() =>
+            {
+                let what =
+                    "any HTTP authentication; put NAME:PASSWORD@ before the host when you record";
+                self.hand_did(Input::Unsupported(what.to_owned()));
+            }
+            _ => {}
         }
         self.report(Event::Request(request));
         Some(())
     }
 
-    fn page_event(&mut self, name: &str, message: &Message) -> Option<()> {
-        match name {
-            "javascriptDialogOpening" => self.dialog_opened(message.read()?),
-            "javascriptDialogClosed" => self.dialog_closed(message.read()?),
-            _ => self.frame_event(name, message.read()?),
-        }
-        Some(())
-    }
-
-    fn frame_event(&mut self, name: &str, event: FrameEvent) {
-        if event.frame_id != self.tab && event.frame.id != self.tab {
-            return;
-        }
-        match name {
-            "frameRequestedNavigation" if event.disposition == "currentTab" => {
-                self.navigation.requested();
-                self.history.explain();
+    fn binding_called(&mut self, session: &str, call: &BindingCalled) -> Option<()> {
+        let (id, _) =
+            self.tree.frames.iter().filter(|_| call.name == page::BINDING).find(|(_, frame)| {
+                frame.session == session
+                    && frame
+                        .context
+                        .as_ref()
+                        .is_some_and(|context| context.id == call.execution_context_id)
+            })?;
+        match serde_json::from_str(&call.payload) {
+            Ok(message) => self.page_said(&id.clone(), message),
+            Err(error) => {
+                // The error's own words could quote what was typed.
+                let cause =
+                    format!("a message from the page is malformed at column {}", error.column());
+                self.fault = Some(DriverError::failed(cause));
+                None
             }
-            "frameStartedNavigating" => {
-                self.navigation.started(&event.url, &event.navigation_type);
-                if self.is_recording {
-                    self.history.started(event.navigation_type, event.url, self.stream.len());
-                }
-            }
-            "frameNavigated" => {
-                // Without a live accessibility tree, each role and name costs 200 times as much.
-                self.post("Accessibility.getRootAXNode", json!({}));
-                self.network.keep_only(&event.frame.loader_id);
-                self.fault = self
-                    .navigation
-                    .committed(
-                        event.frame.unreachable_url,
-                        event.r#type == "BackForwardCacheRestore",
-                    )
-                    .filter(|_| !self.is_recording);
-                // A page that leaves on a press never sees the button come up.
-                self.hand_did(Input::Release { at: None });
-                self.ask_history();
-            }
-            "navigatedWithinDocument" => {
-                self.navigation.moved_within();
-                self.ask_history();
-            }
-            "frameStoppedLoading" => {
-                let came_to_nothing = self.navigation.stopped();
-                if came_to_nothing {
-                    self.history.abandoned();
-                }
-            }
-            _ => {}
-        }
-    }
-
-    pub(crate) fn ask_history(&mut self) {
-        if self.is_recording {
-            self.history_call = Some(self.post("Page.getNavigationHistory", json!({})));
-        }
-    }
-
-    fn history_arrived(&mut self, reply: &Message) {
-        self.history_call = None;
-        // The browser refuses for a moment while it swaps one document for another.
-        let Some(history) = reply.read() else { return self.ask_history() };
-        if let Some((place, inputs)) = self.history.committed(&history) {
-            let place = place.min(self.stream.len());
-            self.stream.splice(place..place, inputs.into_iter().map(Observation::Input));
         }
     }
 
     fn script_event(&mut self, name: &str, message: &Message) -> Option<()> {
         match name {
-            "bindingCalled" => {
-                match serde_json::from_str(&message.read::<BindingCalled>()?.payload) {
-                    Ok(page_message) => self.page_said(page_message),
-                    Err(error) => {
-                        // The error's own words could quote what was typed.
-                        let cause = format!(
-                            "a message from the page is malformed at column {}",
-                            error.column()
-                        );
-                        self.fault = Some(DriverError::failed(cause));
-                    }
-                }
-            }
-            "executionContextCreated" => {
-                let context = message.read::<ContextCreated>()?.context;
-                if context.name == page::WORLD && context.aux_data.frame_id == self.tab {
-                    self.context = Some(context.unique_id);
-                }
-            }
-            "executionContextDestroyed" => {
-                let gone = message.read::<ContextDestroyed>()?.execution_context_unique_id;
-                self.context.take_if(|context| *context == gone);
-            }
-            "executionContextsCleared" => self.context = None,
             "exceptionThrown" => {
                 let details = message.read::<Evaluated>()?.exception_details?;
                 let event = Event::Exception { summary: details.summary(), place: details.place() };
@@ -234,49 +173,44 @@ impl WebDriver {
         Some(())
     }
 
-    fn page_said(&mut self, message: PageMessage) {
-        let handle = |serial| self.tree.handle(serial);
-        let input = match message {
+    fn page_said(&mut self, id: &str, message: PageMessage) -> Option<()> {
+        let frame = self.tree.frames.get_mut(id)?;
+        let tab = self.tabs.position(&frame.tab).filter(|tab| self.tabs.all[*tab].is_apps())?;
+        match message {
             PageMessage::Delta(delta) => {
-                return self.stream.push(Observation::Delta(self.tree.convert(delta)));
+                let delta = self.tree.convert(id, delta)?;
+                self.publish(delta);
             }
-            PageMessage::Landed { hit } => return self.landed = Some(hit),
-            PageMessage::ScriptTraversal {} => return self.history.explain(),
+            PageMessage::Stirred {} => frame.is_stirred = true,
+            PageMessage::Hears {} => frame.hears = true,
+            PageMessage::Landed { hit } => self.pointer.landed = Some(hit),
+            PageMessage::Suspects { count } => {
+                self.chores.push_back(crate::frames::Chore::Suspects(id.to_owned(), count))
+            }
+            PageMessage::ScriptTraversal {} => self.tabs.all[tab].history.explain(),
+            PageMessage::Closing {} => self.tabs.all[tab].is_closing_itself = true,
             PageMessage::Resized { width, height } => {
-                let size = Viewport { width, height };
-                if self.viewport.is_none_or(|pinned| pinned == size) {
-                    return;
+                self.resized(tab, leet_model::Viewport { width, height })
+            }
+            PageMessage::FrameFocused { widget } => {
+                if self.tree.held_by(self.tree.handle(id, widget)).is_none_or(|inner| !inner.hears)
+                {
+                    self.hand_did(Input::Unsupported(
+                        "input inside a frame that runs no scripts".to_owned(),
+                    ));
                 }
-                Input::Unsupported("resizing or zooming the window".into())
             }
-            PageMessage::Press { widget, at, entered } => {
-                Input::Press { widget: handle(widget), at, entered: entered.map(handle) }
-            }
-            PageMessage::Release { at } => Input::Release { at: Some(at) },
-            PageMessage::RightClick { widget } => Input::RightClick(handle(widget)),
-            PageMessage::Set { widget, number } => Input::Set { widget: handle(widget), number },
-            PageMessage::DoubleClick { answered } => Input::DoubleClick { answered },
-            PageMessage::KeyDown { chord, focus } => match chord.parse() {
-                Ok(chord) => Input::KeyDown { chord, focus: focus.map(handle) },
-                Err(_) => Input::Unsupported(format!("the key {chord}")),
-            },
-            PageMessage::KeyUp {} => Input::KeyUp,
-            PageMessage::Edit { widget, text } => Input::Edit { widget: handle(widget), text },
-            PageMessage::Choose { widget, options } => Input::Choose {
-                widget: handle(widget),
-                options: options.into_iter().map(handle).collect(),
-            },
-            PageMessage::Drag {} => Input::Drag,
             PageMessage::Size { elements } => {
                 let cause = format!(
                     "the page has {elements} elements, and LEET reads at most {MOST_ELEMENTS}"
                 );
                 self.fault = (elements > MOST_ELEMENTS).then(|| DriverError::failed(cause));
-                return self.elements = elements;
+                self.elements =
+                    if frame.tab == id { elements } else { self.elements.max(elements) };
             }
-            PageMessage::Scroll {} => Input::Scroll,
-            PageMessage::Unsupported { what } => Input::Unsupported(what),
-        };
-        self.hand_did(input);
+            PageMessage::Hand(message) if self.is_recording => self.hand_said(id, tab, message),
+            PageMessage::Hand(_) => {}
+        }
+        Some(())
     }
 }

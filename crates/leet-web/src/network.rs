@@ -22,6 +22,7 @@ struct InFlight {
     method: String,
     address: String,
     purpose: RequestKind,
+    frame: String,
     loader: String,
     /// Whether the current step set it off.
     awaited: bool,
@@ -74,6 +75,7 @@ impl Network {
                 method: "GET".into(),
                 address: event.url,
                 purpose: RequestKind::Data,
+                frame: String::new(),
                 loader: String::new(),
                 awaited: false,
                 answered: None,
@@ -139,7 +141,15 @@ impl Network {
         let awaited = ends && !event.loader_id.is_empty() && !is_poll && !outlasts;
         self.activity += u64::from(awaited);
         let (method, address, loader) = (event.request.method, event.request.url, event.loader_id);
-        let request = InFlight { method, address, purpose, loader, awaited, answered: None };
+        let request = InFlight {
+            method,
+            address,
+            purpose,
+            frame: event.frame_id,
+            loader,
+            awaited,
+            answered: None,
+        };
         self.in_flight.insert(event.request_id, request);
     }
 
@@ -191,8 +201,8 @@ impl Network {
     }
 
     /// The requests of a document that is gone get no last event.
-    pub fn keep_only(&mut self, loader: &str) {
-        self.in_flight.retain(|_, request| request.loader == loader);
+    pub fn keep_only(&mut self, frame: &str, loader: &str) {
+        self.in_flight.retain(|_, request| request.frame != frame || request.loader == loader);
     }
 }
 

@@ -1,8 +1,9 @@
 //! The code that runs in each document, and the messages that it sends.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use leet_model::{Needs, Patterns, Point, Role, States};
+use leet_model::{Button, Needs, Offset, Patterns, Rect, Role, States};
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::json;
@@ -14,24 +15,42 @@ use crate::tree::PageDelta;
 pub const WORLD: &str = "leet";
 pub const BINDING: &str = "leetSend";
 
+/// The names and sources of files in `page/`.
+macro_rules! modules {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../page/", $name, ".js")))),*]
+    };
+}
+
+pub(crate) use modules;
+
 /// Each after those that it imports.
-const MODULES: [(&str, &str); 14] = [
-    ("channel", include_str!("../page/channel.js")),
-    ("nodes", include_str!("../page/nodes.js")),
-    ("fields", include_str!("../page/fields.js")),
-    ("facts", include_str!("../page/facts.js")),
-    ("sheets", include_str!("../page/sheets.js")),
-    ("reveal", include_str!("../page/reveal.js")),
-    ("obscured", include_str!("../page/obscured.js")),
-    ("geometry", include_str!("../page/geometry.js")),
-    ("mirror", include_str!("../page/mirror.js")),
-    ("changes", include_str!("../page/changes.js")),
-    ("settle", include_str!("../page/settle.js")),
-    ("aim", include_str!("../page/aim.js")),
-    ("listen", include_str!("../page/listen.js")),
-    ("main", include_str!("../page/main.js")),
+const ISOLATED: &[(&str, &str)] = modules![
+    "shadows",
+    "nodes",
+    "channel",
+    "frames",
+    "fields",
+    "selection",
+    "facts",
+    "sheets",
+    "reveal",
+    "obscured",
+    "geometry",
+    "mirror",
+    "changes",
+    "aim",
+    "settle",
+    "controls",
+    "texts",
+    "lists",
+    "hand",
+    "scrolling",
+    "pressing",
+    "typing",
+    "listen",
+    "main"
 ];
-const TIMERS: [(&str, &str); 1] = [("timers", include_str!("../page/timers.js"))];
 
 pub struct Scripts {
     pub isolated_world: String,
@@ -50,31 +69,37 @@ impl Scripts {
         let needs: BTreeMap<_, _> =
             Needs::all().iter_names().map(|(name, need)| (name, needs.contains(need))).collect();
         let settings = json!({
-                   "recording": recording,
-                   "needs": needs,
-                   "bridge": format!("leet-{:x}", fastrand::u64(..)),
-                   "states": states,
-                   "patterns": patterns,
-                   "controls": controls,
-        "secretName": leet_model::SECRET_NAME,
-               });
-        Self { isolated_world: link(&MODULES, &settings), main_world: link(&TIMERS, &settings) }
+            "recording": recording,
+            "needs": needs,
+            "bridge": format!("leet-{:x}", fastrand::u64(..)),
+            "states": states,
+            "patterns": patterns,
+            "controls": controls,
+            "secretName": leet_model::SECRET_NAME,
+        });
+        Self {
+            isolated_world: link(ISOLATED, &settings),
+            main_world: link(modules!["timers", "reports"], &settings),
+        }
     }
 }
 
 /// Joins ES modules into the one classic script that the protocol takes, each in its own scope.
 /// Doing this here keeps Node out of the build.
 pub fn link(modules: &[(&str, &str)], settings: &serde_json::Value) -> String {
-    let import =
-        Regex::new(r#"(?m)^import (\{[^}]*\}) from "\./(\w+)\.js";"#).expect("a valid pattern");
-    let export = Regex::new(r"(?m)^export ((?:async )?(?:function\*?|const|class) (\w+))")
-        .expect("a valid pattern");
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)^import (\{[^}]*\}) from "\./([a-z]+)\.js";"#).expect("a valid pattern")
+    });
+    static EXPORT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^export ((?:async )?(?:function\*?|const|class) ([[:word:]]+))")
+            .expect("a valid pattern")
+    });
     let mut script = format!("(() => {{ 'use strict'; const SETTINGS = {settings};\n");
     for (name, source) in modules {
         let exports: Vec<_> =
-            export.captures_iter(source).map(|found| found[2].to_owned()).collect();
-        let body = import.replace_all(source, "const $1 = module_$2;");
-        let body = export.replace_all(&body, "$1");
+            EXPORT.captures_iter(source).map(|found| found[2].to_owned()).collect();
+        let body = IMPORT.replace_all(source, "const $1 = module_$2;");
+        let body = EXPORT.replace_all(&body, "$1");
         script += &format!(
             "const module_{name} = (() => {{\n{body}\nreturn {{ {} }}; }})();\n",
             exports.join(", ")
@@ -88,27 +113,70 @@ pub fn link(modules: &[(&str, &str)], settings: &serde_json::Value) -> String {
 #[serde(rename_all = "camelCase")]
 pub enum PageMessage {
     Delta(PageDelta),
+    /// Something has happened since the last delta.
+    Stirred {},
     /// Whether a press of ours reached its widget. If not, the page got none of it.
     Landed {
         hit: bool,
     },
-    Press {
+    Size {
+        elements: u32,
+    },
+    /// So many elements may have closed shadow roots that the page cannot find.
+    Suspects {
+        count: usize,
+    },
+    /// Its listeners work.
+    Hears {},
+    /// The page's own code moves through the history.
+    ScriptTraversal {},
+    /// The page's own code closes its window.
+    Closing {},
+    Resized {
+        width: u32,
+        height: u32,
+    },
+    FrameFocused {
         widget: u32,
-        at: Point,
+    },
+    Hand(HandMessage),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum HandMessage {
+    Press {
+        spot: PageSpot,
+        button: Button,
+        held: Vec<String>,
         entered: Option<u32>,
     },
     Release {
-        at: Point,
+        path: Vec<Offset>,
+        rested: f64,
+        over: Option<PageSpot>,
+        dropped: bool,
+        selected: Option<(u32, String)>,
     },
-    RightClick {
-        widget: u32,
-    },
-    Set {
-        widget: u32,
-        number: f64,
+    Cancel {},
+    Pinch {
+        scale: f64,
     },
     DoubleClick {
         answered: bool,
+    },
+    Wheel {
+        spot: PageSpot,
+        by: Offset,
+        held: Vec<String>,
+    },
+    Scroll {
+        widget: u32,
+        to: Offset,
+    },
+    Set {
+        widget: u32,
+        value: String,
     },
     KeyDown {
         chord: String,
@@ -119,22 +187,29 @@ pub enum PageMessage {
         widget: u32,
         text: String,
     },
+    Write {
+        text: String,
+    },
+    Paste {
+        focus: Option<u32>,
+        text: String,
+    },
     Choose {
         widget: u32,
         options: Vec<u32>,
     },
-    Drag {},
-    Scroll {},
-    Size {
-        elements: u32,
+    Files {
+        names: Vec<String>,
+        widget: Option<u32>,
+        are_dropped: bool,
     },
-    Resized {
-        width: u32,
-        height: u32,
-    },
-    /// The page's own code moves through the history.
-    ScriptTraversal {},
     Unsupported {
         what: String,
     },
+}
+
+#[derive(Deserialize)]
+pub struct PageSpot {
+    pub at: Offset,
+    pub boxes: Vec<(u32, Rect)>,
 }

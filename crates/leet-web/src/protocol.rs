@@ -1,5 +1,7 @@
 //! The parts of DevTools messages that the driver reads. Fields and events it does not know are ignored.
 
+use std::collections::BTreeMap;
+
 use leet_model::shorten;
 use serde::Deserialize;
 use serde_json::Value;
@@ -19,11 +21,24 @@ pub struct TargetEvent {
 pub struct TargetInfo {
     pub target_id: String,
     pub r#type: String,
+    pub opener_id: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct FrameTree {
+    pub frame: Frame,
+    pub child_frames: Vec<FrameTree>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct FrameEvent {
+    /// Why a frame was detached.
+    pub reason: String,
+    /// The field that has opened a dialog for files.
+    pub backend_node_id: Option<u64>,
+    pub window_features: Vec<String>,
     pub frame_id: String,
     pub frame: Frame,
     pub url: String,
@@ -36,6 +51,8 @@ pub struct FrameEvent {
 #[serde(rename_all = "camelCase", default)]
 pub struct Frame {
     pub id: String,
+    pub parent_id: Option<String>,
+    pub url: String,
     pub loader_id: String,
     pub unreachable_url: Option<String>,
 }
@@ -69,6 +86,7 @@ pub struct ContextCreated {
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Context {
+    pub id: i64,
     pub unique_id: String,
     pub name: String,
     pub aux_data: FrameEvent,
@@ -81,7 +99,9 @@ pub struct ContextDestroyed {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct BindingCalled {
+    pub execution_context_id: i64,
     pub name: String,
     pub payload: String,
 }
@@ -230,6 +250,7 @@ pub struct LogEntry {
 #[serde(rename_all = "camelCase", default)]
 pub struct NetworkEvent {
     pub request_id: String,
+    pub frame_id: String,
     pub loader_id: String,
     pub r#type: String,
     pub request: SentRequest,
@@ -249,6 +270,7 @@ pub struct SentRequest {
     pub url: String,
     pub method: String,
     pub post_data: String,
+    pub headers: BTreeMap<String, String>,
 }
 
 #[derive(Default, Deserialize)]

@@ -1,126 +1,29 @@
 //! Waits until what a step started has ended: navigations, requests, short timers and animations.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use leet_model::{DriverError, Observation, Patience, Settled};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::WebDriver;
-use crate::driver::TICK;
+use crate::calls::TICK;
 
-/// A navigation that the page asks for may never start, as for a `mailto:` link.
-const LONGEST_REQUEST_TO_START: Duration = Duration::from_millis(500);
-const LONGEST_RESTORE: Duration = Duration::from_secs(3);
-
-/// Where the main frame stands in going from one document to the next.
-#[derive(Default)]
-pub struct Navigation {
-    phase: Phase,
-    /// Grows with every change of phase.
-    activity: u64,
-    /// Whether the last navigation to start went through the history.
-    traverses: bool,
-    pub has_shown_app: bool,
-    /// The origin of the address that was last opened.
-    pub origin: Option<url::Origin>,
-    /// Why the last document could not be fetched.
-    pub last_failure: Option<String>,
+/// One wait.
+struct Watch {
+    asked: Value,
+    /// The frames that it has looked at.
+    seen: BTreeSet<String>,
 }
 
-#[derive(Default)]
-enum Phase {
-    #[default]
-    Idle,
-    /// More is to come, unless this moment passes first.
-    Expected(Instant),
-    Started {
-        since: Instant,
-        address: String,
-    },
-    Loading,
-}
-
-impl Navigation {
-    fn enter(&mut self, phase: Phase) {
-        self.phase = phase;
-        self.activity += 1;
+impl Watch {
+    fn new(patience: Patience) -> Self {
+        let asked = json!({
+            "longestTimer": patience.longest_timer.as_millis(),
+            "earlierTimers": patience.earlier_timers,
+        });
+        Self { asked, seen: BTreeSet::new() }
     }
-
-    pub fn requested(&mut self) {
-        if !matches!(self.phase, Phase::Started { .. }) {
-            self.enter(Phase::Expected(Instant::now() + LONGEST_REQUEST_TO_START));
-        }
-    }
-
-    pub fn started(&mut self, address: &str, kind: &str) {
-        self.traverses = kind.starts_with("history") || kind.starts_with("restore");
-        self.last_failure = None;
-        self.enter(Phase::Started { since: Instant::now(), address: address.to_owned() });
-    }
-
-    /// A new document is shown. It is an error if that is the browser's word that the app is away.
-    pub fn committed(
-        &mut self,
-        unreachable: Option<String>,
-        restored: bool,
-    ) -> Option<DriverError> {
-        self.enter(if restored { Phase::Idle } else { Phase::Loading });
-        self.has_shown_app = self.origin.is_some();
-        let (address, cause) = (unreachable?, self.last_failure.take()?);
-        let origin = url::Url::parse(&address).ok().map(|address| address.origin());
-        (origin == self.origin && means_away(&cause)).then(|| unreachable_error(address, &cause))
-    }
-
-    pub fn moved_within(&mut self) {
-        if !matches!(self.phase, Phase::Loading) {
-            self.enter(Phase::Idle);
-        }
-    }
-
-    /// Returns whether a navigation ended with no document.
-    pub fn stopped(&mut self) -> bool {
-        match self.phase {
-            // The old document may finish loading after it has asked for the next.
-            Phase::Expected(_) => {}
-            // A page from the back/forward cache stops loading first, and is shown afterwards.
-            Phase::Started { .. } if self.traverses => {
-                self.enter(Phase::Expected(Instant::now() + LONGEST_RESTORE))
-            }
-            Phase::Started { .. } => {
-                self.enter(Phase::Idle);
-                return true;
-            }
-            Phase::Idle | Phase::Loading => self.enter(Phase::Idle),
-        }
-        false
-    }
-
-    pub fn awaiting_server(&self) -> Option<(Instant, &str)> {
-        match &self.phase {
-            Phase::Started { since, address } => Some((*since, address)),
-            _ => None,
-        }
-    }
-
-    fn is_idle(&self) -> bool {
-        match self.phase {
-            Phase::Idle => true,
-            Phase::Expected(until) => Instant::now() > until,
-            Phase::Started { .. } | Phase::Loading => false,
-        }
-    }
-}
-
-/// Whether a network error says that no server is there, as opposed to one that misbehaves.
-fn means_away(cause: &str) -> bool {
-    ["REFUSED", "NAME_NOT_RESOLVED", "UNREACHABLE", "TIMED_OUT", "DISCONNECTED"]
-        .iter()
-        .any(|kind| cause.contains(kind))
-}
-
-pub fn unreachable_error(address: String, cause: &str) -> DriverError {
-    let words = cause.trim_start_matches("net::ERR_").replace('_', " ").to_lowercase();
-    DriverError::Unreachable { address, cause: words }
 }
 
 impl WebDriver {
@@ -128,60 +31,149 @@ impl WebDriver {
         &mut self,
         patience: Patience,
     ) -> Result<Settled, DriverError> {
-        let asked = json!({
-            "longestTimer": patience.longest_timer.as_millis(),
-            "earlierTimers": patience.earlier_timers,
-        });
-        let start = Instant::now();
+        let (start, mut watch) = (Instant::now(), Watch::new(patience));
         let mut in_page = String::new();
         let mut was_quiet = false;
         loop {
+            self.do_chores()?;
             if self.stream.iter().any(|each| matches!(each, Observation::Input(_)))
-                && self.history_call.is_none()
+                && self.tabs.all.iter().all(|tab| tab.history_call.is_none())
             {
                 return Ok(Settled::Overtaken);
             }
             if start.elapsed() > patience.deadline {
-                return self.give_up(in_page);
+                return self.give_up(in_page, watch);
             }
-            if !self.navigation.is_idle() || !self.network.is_idle() || self.dialogs.is_open() {
+            if self.is_loading()
+                || !self.network.is_idle()
+                || self.files.is_saving()
+                || self.dialogs.is_open()
+            {
                 self.pump(TICK)?;
                 continue;
             }
-            let before = (self.navigation.activity, self.network.activity);
-            let Some(busy) = self.ask::<String>("pause", std::slice::from_ref(&asked))? else {
-                continue;
-            };
-            let is_quiet =
-                busy.is_empty() && before == (self.navigation.activity, self.network.activity);
+            let before = self.activity();
+            let Some(busy) = self.look(&mut watch)? else { continue };
+            let is_quiet = busy.is_empty()
+                && before == self.activity()
+                && !self.is_loading()
+                && self.chores.is_empty();
             // Chromium takes back a rejection in a task of its own, after the one that handled it.
             if is_quiet && (was_quiet || self.rejections.is_empty()) {
-                self.end_step();
+                self.end_step(watch);
                 return Ok(Settled::Quiet);
             }
             (in_page, was_quiet) = (busy, is_quiet);
         }
     }
 
-    fn give_up(&mut self, in_page: String) -> Result<Settled, DriverError> {
+    /// Lets the page answer within a gesture.
+    pub(crate) fn let_page_answer(&mut self) -> Result<(), DriverError> {
+        let (deadline, longest_timer) = (Duration::from_millis(1500), Duration::from_millis(600));
+        self.wait_until_settled(Patience { deadline, longest_timer, earlier_timers: false })?;
+        self.await_step_end()
+    }
+
+    fn is_loading(&self) -> bool {
+        self.tabs.is_expecting()
+            || self.tabs.all.iter().any(|tab| tab.is_apps() && !tab.navigation.is_idle())
+            || self.tree.frames.values().any(|frame| frame.is_loading)
+    }
+
+    fn activity(&self) -> u64 {
+        self.tabs.all.iter().map(|tab| tab.navigation.activity).sum::<u64>()
+            + self.network.activity
+            + self.files.activity
+    }
+
+    /// Waits a frame, and names what is still busy. Each document that is not has sent what changed.
+    fn look(&mut self, watch: &mut Watch) -> Result<Option<String>, DriverError> {
+        let front = self.tabs.front().id.clone();
+        let Some(busy) = self.ask::<String>("pause", std::slice::from_ref(&watch.asked))? else {
+            return Ok(None);
+        };
+        if !busy.is_empty() {
+            return Ok(Some(busy));
+        }
+        self.glance_at_others(front, watch, "glance").map(Some)
+    }
+
+    /// Each frame is asked once, though one that changes by itself would have more to tell.
+    fn glance_at_others(
+        &mut self,
+        front: String,
+        watch: &mut Watch,
+        function: &str,
+    ) -> Result<String, DriverError> {
+        let (mut asked, mut busy) = (BTreeSet::from([front]), String::new());
+        loop {
+            let has_joined = self.join_frames()?;
+            let frames = self
+                .tree
+                .frames
+                .iter_mut()
+                .filter(|(_, frame)| frame.is_stirred && frame.can_answer());
+            let due =
+                frames.filter(|(id, _)| has_joined.contains(*id) | asked.insert((*id).clone()));
+            let due: Vec<_> = due
+                .map(|(id, frame)| {
+                    frame.is_stirred = false;
+                    id.clone()
+                })
+                .collect();
+            if due.is_empty() {
+                watch.seen.append(&mut asked);
+                return Ok(busy);
+            }
+            let calls: Vec<_> = due
+                .iter()
+                .map(|id| self.start_asking(id, function, std::slice::from_ref(&watch.asked)))
+                .collect();
+            for (id, call) in due.into_iter().zip(calls) {
+                if let Some(what) =
+                    self.answer::<Option<String>>(call)?.flatten().filter(|what| !what.is_empty())
+                {
+                    self.tree.frames.entry(id).and_modify(|frame| frame.is_stirred = true);
+                    busy = what;
+                }
+            }
+        }
+    }
+
+    fn give_up(&mut self, in_page: String, mut watch: Watch) -> Result<Settled, DriverError> {
         let mut busy = self.network.give_up();
-        if !self.navigation.is_idle() {
+        if self.is_loading() {
             busy.push("the page's loading".to_owned());
         }
+        busy.extend(self.files.give_up());
         busy.extend(busy.is_empty().then_some(in_page).filter(|what| !what.is_empty()));
         if !self.dialogs.is_open() {
             self.ask_surely::<()>("flush", &[])?;
+            self.glance_at_others(self.tabs.front().id.clone(), &mut watch, "flush")?;
         }
-        self.navigation.phase = Phase::Idle;
-        self.end_step();
+        self.tabs.all.iter_mut().for_each(|tab| tab.navigation.give_up());
+        self.tree.frames.values_mut().for_each(|frame| frame.is_loading = false);
+        self.end_step(watch);
         Ok(if busy.is_empty() { Settled::Quiet } else { Settled::Busy(busy) })
     }
 
-    fn end_step(&mut self) {
+    fn end_step(&mut self, watch: Watch) {
         self.network.end_step();
-        let call = self.request("Runtime.callFunctionOn", self.page_call("endStep", &[]));
-        if let Some(earlier) = self.ending_call.replace(call) {
-            self.replies.remove(&earlier);
+        for earlier in std::mem::take(&mut self.ending_calls) {
+            self.awaited.remove(&earlier);
         }
+        self.ending_calls = watch
+            .seen
+            .iter()
+            .filter_map(|frame| self.start_asking(frame, "endStep", &[]))
+            .collect();
+    }
+
+    /// Input takes another route to a page, and could get there first. Its timers would then be taken
+    /// for the last step's.
+    pub(crate) fn await_step_end(&mut self) -> Result<(), DriverError> {
+        std::mem::take(&mut self.ending_calls)
+            .into_iter()
+            .try_for_each(|call| self.reply(call).map(drop))
     }
 }

@@ -90,7 +90,9 @@ impl<'a> Launch<'a> {
                     Mode::Replay { environment: plan.environment(), headed }
                 }
             },
-            needs: self.needs,
+            device: plan.device(),
+            access: plan.access(),
+            needs: self.needs | plan.needs(),
             writes: self.writes.clone(),
             may_limit_writes: plan.has_map() && self.heals,
             hang_deadline: self.timing.hang_deadline(),

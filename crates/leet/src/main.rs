@@ -10,6 +10,7 @@ mod rule_base;
 mod runner;
 mod scripts;
 mod shop;
+mod trial;
 
 use std::process::ExitCode;
 

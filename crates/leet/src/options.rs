@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use leet_model::{Value, Writes};
+use leet_model::{Device, Value, Writes};
 use leet_script::{App, AppKind, Item};
 use leet_session::{Base, Settings};
 
@@ -65,6 +65,8 @@ pub struct Record {
     #[arg(value_name = "URL", required_unless_present_any = ["from", "apps"])]
     pub start: Option<String>,
     #[command(flatten)]
+    pub web: WebApp,
+    #[command(flatten)]
     pub desktop: DesktopApps,
     /// The script to write [default: session.leet]
     #[arg(short, long, value_name = "FILE")]
@@ -78,6 +80,12 @@ pub struct Record {
     /// Replace the script if it exists
     #[arg(long)]
     pub force: bool,
+    /// Replay the script at the end without asking, which repeats the session's writes
+    #[arg(long, conflicts_with = "no_trial")]
+    pub trial: bool,
+    /// Do not offer that
+    #[arg(long)]
+    pub no_trial: bool,
     /// Show steps and findings in the terminal alone, as every recording does
     #[arg(long, hide = true)]
     pub no_panel: bool,
@@ -103,6 +111,37 @@ pub struct DesktopApps {
     /// Set a variable for the apps; with no value, pass on your own as a secret
     #[arg(long, value_name = "NAME[=VALUE]", requires = "apps")]
     pub env: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct WebApp {
+    /// Pose as a phone or tablet, with the mouse as a finger
+    #[arg(long, value_name = "NAME", value_parser = device, requires = "start", conflicts_with = "from")]
+    pub device: Option<Device>,
+    /// Send a header to the app, with its value from this environment variable
+    #[arg(long, value_name = "NAME=VARIABLE", value_parser = header, requires = "start", conflicts_with = "from")]
+    pub header: Vec<Item>,
+    /// Start with a login that a script has saved
+    #[arg(long, value_name = "NAME", requires = "start", conflicts_with = "from")]
+    pub login: Option<String>,
+}
+
+impl WebApp {
+    pub fn settings(&self) -> impl Iterator<Item = Item> {
+        let device = self.device.map(Item::Device);
+        device.into_iter().chain(self.header.clone()).chain(self.login.clone().map(Item::Login))
+    }
+}
+
+fn device(name: &str) -> Result<Device, String> {
+    Device::named(name)
+        .ok_or_else(|| format!("there are {}", Device::ALL.map(|each| each.name).join(", ")))
+}
+
+fn header(text: &str) -> Result<Item, &'static str> {
+    let parts = text.split_once('=').filter(|(_, variable)| Value::is_secret(variable));
+    let (name, variable) = parts.ok_or("write it like Authorization=SHOP_TOKEN")?;
+    Ok(Item::Header(name.to_owned(), Value::Variable(variable.to_owned())))
 }
 
 impl DesktopApps {

@@ -7,11 +7,9 @@ use leet_locate::{MapError, ObjectMap};
 use leet_model::Place;
 use leet_run::{Blame, Problem};
 use leet_script::{App, Item, print_item};
-use leet_session::{Base, Plan, map_path};
+use leet_session::{Base, Plan, map_path, read_script};
 use walkdir::WalkDir;
 
-/// Some 200,000 steps.
-const LARGEST_SCRIPT: u64 = 10 << 20;
 /// Some 50,000 steps.
 const LARGEST_MAP: u64 = 100 << 20;
 
@@ -19,7 +17,7 @@ const LARGEST_MAP: u64 = 100 << 20;
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
     let mut scripts = Vec::new();
     for path in paths {
-        let found = if path.is_dir() { search(path, is_script)? } else { vec![path.clone()] };
+        let found = if path.is_dir() { search(path, is_session)? } else { vec![path.clone()] };
         if found.is_empty() || !path.exists() {
             let problem =
                 Problem::new(Blame::Input, format!("no script found at {}", path.display()));
@@ -55,23 +53,20 @@ pub fn search(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf
 }
 
 pub fn load(path: &Path, base: Option<&Base>) -> Result<Plan, Vec<Problem>> {
+    load_with(path, base, |_| None)
+}
+
+/// `known` gives variables that need not be in the environment.
+pub fn load_with(
+    path: &Path,
+    base: Option<&Base>,
+    known: impl Fn(&str) -> Option<String>,
+) -> Result<Plan, Vec<Problem>> {
     let name = path.to_string_lossy();
-    if path.metadata().is_ok_and(|file| file.len() > LARGEST_SCRIPT) {
-        let problem = Problem::new(
-            Blame::Input,
-            format!("{name} is larger than {} MB", LARGEST_SCRIPT >> 20),
-        );
-        return Err(vec![problem.help("split it into several scripts")]);
-    }
-    let source = std::fs::read_to_string(path).map_err(|error| {
-        let problem = Problem::new(Blame::Input, format!("cannot read {name}: {error}"));
-        vec![if error.kind() == std::io::ErrorKind::InvalidData {
-            problem.help("save it as UTF-8")
-        } else {
-            problem
-        }]
+    let source = read_script(path).map_err(|problem| vec![problem])?;
+    let plan = Plan::new(&name, &source, base, |variable| {
+        known(variable).or_else(|| std::env::var(variable).ok())
     })?;
-    let plan = Plan::new(&name, &source, base, |variable| std::env::var(variable).ok())?;
     let map = map_path(path);
     Ok(plan.with_map(&map.to_string_lossy(), read_map(&map).map_err(|problem| vec![problem])?))
 }
@@ -95,6 +90,12 @@ pub fn read_map(path: &Path) -> Result<Option<ObjectMap>, Problem> {
     ObjectMap::parse(text).map(Some).map_err(|MapError { at, message }| {
         problem(format!("the object map {name} {message}")).at(Place::within(&name, text, at..at))
     })
+}
+
+/// A file of procedures alone is run only through the scripts that use it.
+fn is_session(path: &Path) -> bool {
+    let script = || leet_script::parse(&read_script(path).ok()?).ok();
+    is_script(path) && !script().is_some_and(|script| script.is_library())
 }
 
 pub fn is_script(path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! Serves one generated page on loopback.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::thread;
 
@@ -21,10 +22,11 @@ impl Server {
         let http = tiny_http::Server::http("127.0.0.1:0")
             .map_err(|error| anyhow!("cannot listen on loopback: {error}"))?;
         let server = Self { origin: format!("http://{}", http.server_addr()), http: http.into() };
-        let (http, path, html) = (Arc::clone(&server.http), page.path(), page.html());
+        let port = server.http.server_addr().to_ip().map_or(0, |address| address.port());
+        let (http, documents) = (Arc::clone(&server.http), page.documents(port));
         thread::spawn(move || {
             for request in http.incoming_requests() {
-                answer(request, &path, &html);
+                answer(request, &documents);
             }
         });
         Ok(server)
@@ -41,12 +43,13 @@ impl Drop for Server {
     }
 }
 
-fn answer(request: Request, page_path: &str, html: &str) {
+fn answer(request: Request, documents: &BTreeMap<String, String>) {
     let (status, media_type, body) = match request.url() {
         "/counter.js" => (200, "text/javascript", COUNTER),
         "/page.css" => (200, "text/css", STYLE),
-        path if path == page_path => (200, "text/html", html),
-        _ => (404, "text/plain", "Not found"),
+        path => documents
+            .get(path)
+            .map_or((404, "text/plain", "Not found"), |html| (200, "text/html", html)),
     };
     let header = Header::from_bytes("Content-Type", media_type).expect("media types are ASCII");
     let response = Response::from_string(body).with_status_code(status).with_header(header);

@@ -37,12 +37,12 @@ impl Hand<'_> {
     fn mime(&self, action: &Action, value: &str) -> Result<()> {
         let target = action.target().map(Target::to_string).unwrap_or_default();
         match action {
-            Action::Click(_) | Action::Check(_) | Action::Uncheck(_) => self.click(&target),
+            Action::Click(..) | Action::Check(_) | Action::Uncheck(_) => self.click(&target),
             // A menu takes a pointer that only lands on it for one that was there already.
-            Action::Hover(_) => self
+            Action::Hover(..) => self
                 .point_at(&target)
                 .and_then(|()| self.xdotool(&["mousemove_relative", "2", "0"])),
-            Action::DoubleClick(_) => {
+            Action::DoubleClick(..) => {
                 self.point_at(&target)?;
                 self.until_recorded(
                     &["click", "--repeat", "2", "--delay", "80", "1"],
@@ -50,7 +50,7 @@ impl Hand<'_> {
                     "",
                 )
             }
-            Action::RightClick(_) => self
+            Action::RightClick(..) => self
                 .point_at(&target)
                 .and_then(|()| self.until_recorded(&["click", "3"], "right-click", "")),
             Action::Type(field, _) => self.type_over(field, value),

@@ -2,11 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use leet_model::{Changes, Snapshot, States};
-use leet_run::Entry;
 use leet_script::{AppKind, Item};
 
 use crate::{Desktop, Hand, paths};
@@ -22,7 +19,6 @@ fn examples() -> PathBuf {
 /// One of the examples, as a hand has recorded it again.
 pub struct Recording<'a> {
     leet: &'a Path,
-    folder: &'a Path,
     pub script: PathBuf,
     example: String,
 }
@@ -53,7 +49,7 @@ impl<'a> Recording<'a> {
         hand.until_settled()?;
         let status = hand.finish()?;
         ensure!(status.success(), "the recorder ended with {status}");
-        Ok(Self { leet, folder, script: folder.join(file), example })
+        Ok(Self { leet, script: folder.join(file), example })
     }
 
     /// The actions of the recording, and those of its example.
@@ -68,39 +64,8 @@ impl<'a> Recording<'a> {
 
     /// Fails unless the replay passes and ends as the recording did.
     pub fn replay(&self, options: &[&str]) -> Result<()> {
-        let run = self.folder.join("replayed-run");
-        let _ = fs::remove_dir_all(&run);
-        let mut replay = Command::new(self.leet);
-        replay.arg("run").arg(&self.script).args(["--no-heal", "--out"]).arg(&run).args(options);
-        let script = leet_script::parse(&fs::read_to_string(&self.script)?).unwrap_or_default();
-        replay.envs(
-            script.lines.iter().flat_map(|line| &line.variables).map(|(name, _)| (name, SECRET)),
-        );
-        crate::command::output(replay.current_dir(self.folder).env_remove("DISPLAY"))?;
-        let [recorded, replayed] = [self.folder.join(Hand::RUN), run].map(|run| last_sight(&run));
-        let (recorded, replayed) = (recorded?, replayed?);
-        ensure!(
-            recorded == replayed,
-            "the recording ended with\n{recorded:?}\nand the replay with\n{replayed:?}"
-        );
-        Ok(())
+        super::replay::alike(self.leet, &self.script, options, SECRET)
     }
-}
-
-/// The texts, values and check marks that a run ended with. A time of day says nothing.
-fn last_sight(run: &Path) -> Result<Vec<String>> {
-    let mut snapshot = Snapshot::default();
-    for entry in leet_run::read(run)? {
-        if let Entry::Delta(delta) = entry? {
-            snapshot.apply(delta, &mut Changes::default());
-        }
-    }
-    let shown = snapshot.widgets().filter(|widget| widget.is(States::RENDERED));
-    let texts = shown.flat_map(|widget| {
-        let runs = widget.data().runs.iter().map(|run| run.1.clone());
-        runs.chain(widget.value.clone()).chain(widget.is(States::CHECKED).then(|| "✓".to_owned()))
-    });
-    Ok(texts.filter(|text| text.matches(':').count() < 2).collect())
 }
 
 /// Prints a row for each session, and tells whether all replays were alike.

@@ -73,11 +73,10 @@ impl<'b> Builder<'b> {
                 Some(field) => field.value.clone(),
                 None => Some(if own.is_empty() { labelled() } else { own.clone() }),
             },
-            _ => node
-                .text
-                .clone()
-                .filter(|_| role == Role::SpinButton)
-                .or(node.number.map(|number| number.to_string())),
+            _ => node.text.clone().filter(|_| role == Role::SpinButton).or(node
+                .number
+                .filter(|_| role != Role::ScrollBar)
+                .map(|number| number.to_string())),
         };
         // These are named by what they show, which is then no name.
         let own = match role {

@@ -1,7 +1,7 @@
 //! What a widget holds: its children, and the rows and tab panels that AT-SPI leaves out.
 
 use atspi_common::{Role as Platform, State};
-use leet_model::{Handle, Patterns, Rect, Role, States, WidgetData};
+use leet_model::{Handle, Patterns, Rect, Role, States, WidgetData, attribute};
 
 use super::{Builder, Context, Key, Spot, opens};
 use crate::bus::Object;
@@ -138,11 +138,14 @@ impl<'b> Builder<'b> {
                 .intersection(Rect { y: heading.y + heading.height, ..Rect::ENDLESS });
         }
         for row in cells.chunk_by(|one, other| one.0.0 == other.0.0) {
-            rows.extend(self.row(
-                row[0].0.0,
-                row.iter().map(|((_, column), cell)| (*column, *cell)).collect(),
-                &inner,
-            ));
+            let (index, cells) =
+                (row[0].0.0, row.iter().map(|((_, column), cell)| (*column, *cell)));
+            let Some(row) = self.row(index, cells.collect(), &inner) else { continue };
+            rows.push(row);
+            if let Some(row) = self.tree.widgets.get_mut(&row).filter(|_| table.grid.is_huge()) {
+                let number = index + 1 + i32::from(!table.grid.headers.is_empty());
+                row.attributes.insert(attribute::ROW.to_owned(), number.to_string());
+            }
         }
         rows
     }

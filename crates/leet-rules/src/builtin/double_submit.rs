@@ -44,11 +44,11 @@ impl Probe for DoubleSubmit {
             app.act(action(button.clone()))?;
             Ok(app.ui().events.iter().filter(|event| matches!(event, Event::Request(request) if request.is_write() && request.succeeded())).count())
         };
-        let once = writes(app, Action::Click)?;
+        let once = writes(app, Action::click)?;
         if once == 0 {
             return Ok(Verdict::Skip);
         }
-        let twice = writes(app, Action::DoubleClick)?;
+        let twice = writes(app, |button| Action::DoubleClick(button, Default::default()))?;
         Ok(if twice > once {
             Verdict::fail(format!("makes {twice} writes on a double click, and {once} on one"))
         } else {

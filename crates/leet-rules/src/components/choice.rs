@@ -39,7 +39,7 @@ pub fn choose(
     }
     let (before, handle) = (app.ui().clone(), field.handle);
     if field.role != Role::Listbox {
-        app.act(Action::Click(target.clone()))?;
+        app.act(Action::click(target.clone()))?;
     }
     let is_offered = |option: &Widget<'_>| {
         let is_new = before.get(option.handle).is_none_or(|was| !was.is(States::RENDERED));
@@ -56,7 +56,7 @@ pub fn choose(
         .min_by_key(|option| (!option.role.is_control(), option.children.len()))
         .map(describe)
     {
-        Some(option) => app.act(Action::Click(option)).map(|()| true),
+        Some(option) => app.act(Action::click(option)).map(|()| true),
         None => app.press(NamedKey::Escape).map(|()| false),
     }
 }
@@ -67,7 +67,7 @@ fn step_to(
     typed: &str,
     is_wanted: &dyn Fn(&str) -> bool,
 ) -> Result<bool, Stop> {
-    app.act(Action::Click(target.clone()))?;
+    app.act(Action::click(target.clone()))?;
     let read = |app: &dyn App| {
         app.get(target).map(|field| field.value.clone().unwrap_or_else(|| field.text()))
     };

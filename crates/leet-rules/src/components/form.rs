@@ -80,7 +80,7 @@ pub fn fill_required(app: &mut dyn App, spared: &[Target], store: &Store) -> Res
     };
     let banner = app.ui().widgets().find(is_banner).map(describe);
     if let Some(banner) = banner {
-        app.act(Action::Click(banner))?;
+        app.act(Action::click(banner))?;
     }
     let spared: Vec<_> = spared.iter().map(|target| app.get(target)).collect::<Result<_, _>>()?;
     let fields = form_around(spared[0], store)
@@ -151,7 +151,7 @@ pub fn submit(
     if let Some(widget) = find(&entered).and_then(|handle| entered.get(handle)) {
         match submit_button(form_around(widget, store), widget, store) {
             Some(button) if !button.is(States::ENABLED) => {}
-            Some(button) => app.act(Action::Click(describe(button)))?,
+            Some(button) => app.act(Action::click(describe(button)))?,
             None => app.press(NamedKey::Enter)?,
         }
     }

@@ -52,5 +52,8 @@ pub fn set_value(
         let action = if value == "false" { Action::Uncheck } else { Action::Check };
         return app.act(action(target.clone())).map(|()| true);
     }
+    if widget.can(Patterns::RANGE_VALUE) {
+        return app.act(Action::Set(target.clone(), leet_model::Value::text(value))).map(|()| true);
+    }
     choice::choose(app, target, value, &|label| label == value)
 }

@@ -130,7 +130,9 @@ pub fn probe(oracle: &mut Oracle<'_>, plan: &Plan, probing: &Probing<'_>) -> Res
     };
     let no_rules = RuleBase::new(Vec::new());
     // An answer goes with its action.
-    let steps = plan.steps().filter(|(_, step)| !matches!(step, Step::Answer(_) | Step::Note(_)));
+    let steps = plan
+        .steps()
+        .filter(|(_, step)| !matches!(step, Step::Answer(_) | Step::Note(_) | Step::SaveLogin(_)));
     // Later replays, and repro scripts, go straight to where the clean pass was healed to.
     let steps: Vec<_> = steps
         .map(|(line, step)| match oracle.healed.get(&line.number) {

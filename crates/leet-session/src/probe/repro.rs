@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use leet_model::{Finding, Step};
+use leet_model::{Action, Finding, Step, Value};
 use leet_run::{Blame, Problem};
 use leet_script::print_step;
 
@@ -43,7 +43,12 @@ pub fn write(
 ) -> Result<String, Problem> {
     let comment = |text: String| format!("# {}", text.replace(char::is_control, " "));
     let steps = route.iter().flat_map(|(line, step)| {
-        [step.clone()].into_iter().chain(plan.answers_to(line).cloned().map(Step::Answer))
+        let mut step = step.clone();
+        // The new script lies in another folder.
+        for file in step.action_mut().into_iter().flat_map(Action::files_mut) {
+            *file = Value::text(plan.path_for(line, &file.marked()).display());
+        }
+        [step].into_iter().chain(plan.answers_to(line).cloned().map(Step::Answer))
     });
     let lines: Vec<_> = [comment(format!("{}: {}", finding.rule, finding.message))]
         .into_iter()

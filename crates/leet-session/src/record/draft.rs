@@ -87,6 +87,10 @@ impl Draft {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    pub(super) fn beside(&self, name: &str) -> PathBuf {
+        self.path.with_file_name(name)
+    }
+
     /// The number of the last new line.
     pub(super) fn last_line(&self) -> usize {
         self.kept.head_lines + self.lines.len()

@@ -2,52 +2,120 @@
 
 use leet_locate::Finder;
 use leet_model::{
-    Action, Chord, Handle, Key, Modifiers, NamedKey, Patterns, Point, Role, Snapshot, States,
-    Widget,
+    Action, Button, Chord, Handle, Key, Manner, Modifiers, NamedKey, Patterns, Rect, Role,
+    Snapshot, Spot, States, Widget,
 };
 
 use crate::widgets::toggle_of;
 
-/// A hand moves up to this many pixels between press and release without meaning to drag.
-const TREMOR: f64 = 10.0;
 /// How far out from the pressed widget an element with no role is taken for what was meant.
 const CLICKABLE_DEPTH: usize = 4;
+/// And an item, for what was dragged or dropped on.
+const ITEM_DEPTH: usize = 6;
+const LARGEST_ICON: i32 = 48;
+const THINNEST_ITEM: i32 = 12;
 
-pub enum Press {
+pub enum Meant {
     /// The widget that the action is on, and the action.
-    Step(Handle, Action),
+    Step(Handle, Box<Action>),
     /// What follows says it all, as when a list opens.
     Nothing,
     Unsupported(String),
 }
 
-pub fn press(pressed: Widget<'_>) -> Press {
+pub fn press(pressed: Widget<'_>, spot: &Spot, button: Button, held: Modifiers) -> Meant {
     let describe = |widget| Finder::new(pressed.snapshot()).describe(widget);
     let widget = operated(pressed);
-    if pressed.lineage().any(|outer| outer.can(Patterns::SELECTION)) {
-        return Press::Nothing;
+    let is_main = matches!(button, Button::Left | Button::Finger);
+    if is_main && pressed.lineage().any(|outer| outer.can(Patterns::SELECTION)) {
+        return Meant::Nothing;
     }
-    if !widget.is(States::ENABLED) {
-        return Press::Unsupported(format!("a click on {}, which is disabled", describe(widget)));
+    if !widget.is(States::ENABLED) && button != Button::Right {
+        return Meant::Unsupported(format!("a click on {}, which is disabled", describe(widget)));
     }
-    if widget.can(Patterns::RANGE_VALUE) {
-        return Press::Unsupported(format!("moving {} with the pointer", describe(widget)));
-    }
-    if widget.role == Role::Canvas {
-        return Press::Unsupported(format!("a click at a point on {}", describe(widget)));
-    }
-    let Some(toggle) = toggle_of(pressed).filter(|toggle| toggle.is(States::ENABLED)) else {
-        return Press::Step(widget.handle, Action::Click(describe(widget)));
+    let is_plain = button == Button::Left && held.is_empty();
+    let Some(toggle) = toggle_of(pressed).filter(|toggle| is_plain && toggle.is(States::ENABLED))
+    else {
+        let action = match button {
+            Button::Left => Action::Click,
+            Button::Middle => Action::MiddleClick,
+            Button::Right => Action::RightClick,
+            Button::Finger => Action::Tap,
+        };
+        let at = spot.within(widget.handle).filter(|_| is_surface(widget, spot));
+        return Meant::Step(widget.handle, Box::new(action(describe(widget), Manner { at, held })));
     };
     // A toggle that is not rendered is known only by its label.
     let face = if toggle.is(States::RENDERED) { toggle } else { pressed };
     let is_radio = matches!(toggle.role, Role::Radio | Role::MenuItemRadio);
     let action = match (toggle.is(States::CHECKED), is_radio) {
-        (true, true) => Action::Click,
+        (true, true) => Action::click,
         (true, false) => Action::Uncheck,
         (false, _) => Action::Check,
     };
-    Press::Step(face.handle, action(describe(face)))
+    Meant::Step(face.handle, Box::new(action(describe(face))))
+}
+
+/// Whether it matters where on a widget the pointer is, as on a canvas, a map or a track.
+fn is_surface(widget: Widget<'_>, spot: &Spot) -> bool {
+    let is_large = spot
+        .box_of(widget.handle)
+        .is_some_and(|bounds| bounds.width.max(bounds.height) > LARGEST_ICON);
+    let is_bare = matches!(widget.role, Role::Generic | Role::Image | Role::ProgressBar)
+        && widget.text_within(0).is_some();
+    let has_caret =
+        widget.is(States::RICH) && widget.value.as_ref().is_some_and(|text| !text.is_empty());
+    widget.role == Role::Canvas
+        || has_caret
+        || widget.can(Patterns::RANGE_VALUE)
+        || is_large && is_bare
+}
+
+/// Whether a box is that of something to pull, such as a slider's thumb.
+pub fn is_handle(bounds: Rect) -> bool {
+    is_thin(bounds) || bounds.width.max(bounds.height) <= THINNEST_ITEM
+}
+
+/// Whether it is an edge, which resizes and is dropped on nothing.
+pub fn is_thin(bounds: Rect) -> bool {
+    bounds.width.min(bounds.height) <= THINNEST_ITEM
+}
+
+fn is_thing(widget: &Widget<'_>) -> bool {
+    widget.role.is_control()
+        || widget.role.is_cell()
+        || matches!(widget.role, Role::Article | Role::ListItem | Role::Row)
+}
+
+/// What a person would say they dragged: the item, and not the text or grip in it.
+pub fn dragged<'a>(pressed: Widget<'a>, spot: &Spot) -> Widget<'a> {
+    let is_edge =
+        spot.box_of(pressed.handle).is_some_and(is_thin) && pressed.text_within(0).is_some();
+    let own =
+        Some(operated(pressed)).filter(|own| spot.box_of(own.handle).is_some()).unwrap_or(pressed);
+    let item = own
+        .lineage()
+        .take(ITEM_DEPTH)
+        .take_while(|outer| spot.box_of(outer.handle).is_some())
+        .find(is_thing);
+    item.filter(|_| !is_edge).unwrap_or(own)
+}
+
+/// What a drag has ended on, unless that is nothing that could be named. `is_taken` if the app took the drop.
+pub fn dropped_on<'a>(under: Widget<'a>, spot: &Spot, is_taken: bool) -> Option<Widget<'a>> {
+    let around =
+        || under.lineage().take(ITEM_DEPTH).take_while(|outer| spot.box_of(outer.handle).is_some());
+    let is_named = |outer: &Widget<'_>| {
+        outer.role != Role::Document
+            && (outer.given_name().is_some()
+                || outer.runs.iter().any(|run| !run.1.trim().is_empty()))
+    };
+    around().find(is_thing).or_else(|| around().find(is_named)).or(is_taken.then_some(under))
+}
+
+/// A frame scrolls by its document, which has no name.
+pub fn scrolled(scroller: Widget<'_>) -> Widget<'_> {
+    scroller.parent().filter(|outer| outer.role == Role::Frame).unwrap_or(scroller)
 }
 
 /// A press on an icon is one on its button, and a press on a label one on its field.
@@ -55,26 +123,21 @@ pub fn operated(pressed: Widget<'_>) -> Widget<'_> {
     let is_operated = |outer: &Widget<'_>| {
         outer.role.is_control() || outer.is(States::EDITABLE) || outer.label_for.is_some()
     };
-    if let Some(control) = pressed.lineage().find(is_operated) {
+    let own_document = || pressed.lineage().take_while(|outer| outer.role != Role::Frame);
+    if let Some(control) = own_document().find(is_operated) {
         let field =
             control.labelled().filter(|field| field.is(States::RENDERED | States::EDITABLE));
         // A tree item holds other things to press, such as the arrow that opens it.
         return if control.role == Role::TreeItem { pressed } else { field.unwrap_or(control) };
     }
+    // A frame's root and body are its background.
+    if let Some(frame) = pressed.lineage().take(3).find(|outer| outer.role == Role::Frame) {
+        return frame;
+    }
     // With no role to go by, the text that was pressed is the surest thing to press again.
     let clickable = pressed.lineage().take(CLICKABLE_DEPTH).find(|outer| outer.is_control());
     let is_icon = |outer: &Widget<'_>| outer.text_within(0).is_some();
     clickable.filter(|outer| is_icon(outer) || outer.given_name().is_some()).unwrap_or(pressed)
-}
-
-pub fn is_drag(widget: Widget<'_>, from: Point, to: Point) -> bool {
-    let stayed_on_it = widget.role.is_control()
-        && widget.bounds.is_some_and(|bounds| {
-            let (x, y) = (to.x as i32 - bounds.x, to.y as i32 - bounds.y);
-            (0..=bounds.width).contains(&x) && (0..=bounds.height).contains(&y)
-        });
-    // In a field, dragging only selects text.
-    (to.x - from.x).hypot(to.y - from.y) > TREMOR && !stayed_on_it && !widget.is(States::EDITABLE)
 }
 
 /// The hovers that brought a pressed widget out, given how the last step left the app.
@@ -98,7 +161,7 @@ pub fn hovers(pressed: Widget<'_>, entered: Option<Handle>, settled: &Snapshot) 
     let mut targets: Vec<_> =
         entries.map(|entry| Finder::new(entry.snapshot()).describe(entry)).collect();
     targets.push(Finder::new(settled).describe(hovered));
-    targets.into_iter().rev().map(Action::Hover).collect()
+    targets.into_iter().rev().map(|target| Action::Hover(target, Manner::default())).collect()
 }
 
 /// What a person would say they pointed at, for a container that shows more under the pointer.
@@ -123,9 +186,9 @@ pub enum KeyUse {
 
 pub fn key(chord: Chord, focus: Option<Widget<'_>>, holds_text: bool) -> KeyUse {
     use NamedKey::*;
-    let Some(field) =
-        focus.filter(|field| field.is(States::EDITABLE) && !field.is(States::READONLY))
-    else {
+    let Some(field) = focus.filter(|field| {
+        field.is(States::EDITABLE) && !field.states.intersects(States::READONLY | States::RICH)
+    }) else {
         return KeyUse::Step;
     };
     let is_shortcut = chord.modifiers.intersects(Modifiers::CONTROL | Modifiers::META);

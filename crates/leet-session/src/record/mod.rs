@@ -3,25 +3,32 @@
 
 mod answer;
 mod draft;
+mod files;
 mod gestures;
 mod meaning;
+mod pointer;
+mod scroll;
 mod secrets;
+mod stroke;
+mod typing;
 
 use std::time::{Duration, Instant};
 
 use leet_locate::Finder;
 use leet_model::{
     Action, AppId, Command, DriverError, Handle, Patience, Settled, Snapshot, States, Step, Value,
+    Widget,
 };
 use leet_run::{Entry, StepOutcome, StepResult};
 use leet_script::{App, AppKind, Item, print_item, print_step};
 
 pub use self::draft::Draft;
 use self::gestures::Held;
+use self::scroll::Scrolls;
 use crate::session::LONGEST_LATECOMER;
 use crate::survey::{Sighting, Survey};
 use crate::widgets::toggle_of;
-use crate::{Halt, Plan, Session};
+use crate::{Base, Halt, Plan, Session};
 
 const LISTEN: Duration = Duration::from_millis(50);
 /// A pause this long in a field ends the step. Typing on amends it.
@@ -64,7 +71,7 @@ pub fn record(
         own_variable: None,
         held: None,
         settled: None,
-        scrolled: false,
+        scrolls: Scrolls::default(),
         unrecorded: None,
         question: None,
     };
@@ -113,8 +120,7 @@ struct Recorder<'s, 'a> {
     held: Option<Held>,
     /// The app as the last step left it, if the hand gave it time to settle.
     settled: Option<Snapshot>,
-    /// Whether the tester has scrolled since the last step.
-    scrolled: bool,
+    scrolls: Scrolls,
     /// The gesture that was last reported, if no step has come since.
     unrecorded: Option<String>,
     /// The line that is kept for the answer to an open dialog, and what that dialog says.
@@ -127,6 +133,8 @@ struct Recorded {
     action: Action,
     widget: Option<Handle>,
     sighting: Option<Sighting>,
+    /// The sliders that its press may move, and the app before that.
+    sliders: Option<(Vec<Handle>, Snapshot)>,
     /// The lines below it that answer its dialogs, until they are shown.
     answers: Vec<(usize, String)>,
     /// Whether the rules have yet to be checked for it.
@@ -153,13 +161,15 @@ impl Recorder<'_, '_> {
         let header = given
             .chain(has(AppKind::Web).then_some(Item::Viewport(environment.viewport)))
             .chain(has(AppKind::Desktop).then_some(Item::Screen(environment.screen)))
-            .chain([Item::Locale(environment.locale), Item::TimeZone(environment.time_zone)]);
+            .chain([Item::Locale(environment.locale), Item::TimeZone(environment.time_zone)])
+            .chain(plan.base.as_ref().filter(|base| base.password().is_some()).map(|base| {
+                Item::Authenticate(
+                    Value::text(base.user()),
+                    Value::Variable(Base::PASSWORD.to_owned()),
+                )
+            }));
         self.draft.append(header.map(|item| print_item(&item)).chain([String::new()]))?;
-        if plan.base.as_ref().is_some_and(|base| base.password().is_some()) {
-            self.unsupported(
-                "the login in the address; give it to --base-url when you replay".to_owned(),
-            )?;
-        }
+
         if let Some((_, open @ Action::Open(_))) = plan.opening() {
             return self.begin(open, None);
         }
@@ -174,8 +184,9 @@ impl Recorder<'_, '_> {
         let is_free = self.held.is_none() && self.question.is_none();
         if let Some(last) = self.last.as_ref().filter(|last| last.open && is_free) {
             let pause = last.changed.elapsed();
-            let may_end =
-                !last.in_field || matches!(last.action, Action::Type(..)) && pause > TYPING_PAUSE;
+            let may_end = !last.in_field
+                || matches!(last.action, Action::Type(..) | Action::Write(_))
+                    && pause > TYPING_PAUSE;
             // A step in a field stays open, but what it brought up must be known before the next.
             if may_end || self.settled.is_none() && pause > BETWEEN_KEYS {
                 let settled = self.session.driver.settle(self.session.patience())?;
@@ -189,6 +200,7 @@ impl Recorder<'_, '_> {
         self.session.driver.listen(LISTEN)?;
         self.catch_up()?;
         self.release_stale_key()?;
+        self.keep_telling_scrolls()?;
         if self.held.is_none()
             && self.last.as_ref().is_some_and(|last| !last.open)
             && self.session.oracle.has_unchecked()
@@ -215,6 +227,7 @@ impl Recorder<'_, '_> {
     fn finish(&mut self) -> Result<(), Halt> {
         self.catch_up()?;
         self.release_held()?;
+        self.keep_telling_scrolls()?;
         self.end_step(Settled::Overtaken)
     }
 
@@ -236,8 +249,13 @@ impl Recorder<'_, '_> {
         self.draft.append([print_step(&Step::Do(action.clone()))])?;
         self.session.oracle.begin(&action, widget)?;
         let field = widget.and_then(|widget| self.session.oracle.snapshot.get(widget));
-        let in_field = matches!(action, Action::Click(_) | Action::Type(..))
-            && field.is_some_and(|field| field.is(States::EDITABLE) && !field.is(States::READONLY));
+        let is_plain = |field: Widget<'_>| {
+            field.is(States::EDITABLE) && !field.states.intersects(States::READONLY | States::RICH)
+        };
+        let in_field = match action {
+            Action::Click(..) | Action::Tap(..) | Action::Type(..) => field.is_some_and(is_plain),
+            _ => matches!(action, Action::Write(_)),
+        };
         let line = self.draft.last_line();
         let sighting = action.target().and_then(|target| Sighting::of(seen, target));
         let recorded = Recorded {
@@ -245,6 +263,7 @@ impl Recorder<'_, '_> {
             action,
             widget,
             sighting,
+            sliders: None,
             answers: Vec::new(),
             open: true,
             in_field,
@@ -252,7 +271,8 @@ impl Recorder<'_, '_> {
         };
         let before = self.last.replace(recorded).filter(|before| before.line + 1 == line);
         (self.before_last, self.own_variable) = (before.map(|before| before.action), None);
-        (self.settled, self.scrolled, self.unrecorded) = (None, false, None);
+        (self.settled, self.unrecorded) = (None, None);
+        self.forget_scrolls();
         Ok(())
     }
 
@@ -260,7 +280,12 @@ impl Recorder<'_, '_> {
     fn amend(&mut self, action: Action) -> Result<(), Halt> {
         let Some(last) = &mut self.last else { return Ok(()) };
         self.draft.replace(last.line, print_step(&Step::Do(action.clone())))?;
-        if !last.open || matches!((&last.action, &action), (Action::Click(_), Action::Type(..))) {
+        if !last.open
+            || matches!(
+                (&last.action, &action),
+                (Action::Click(..) | Action::Tap(..), Action::Type(..))
+            )
+        {
             self.session.oracle.begin(&action, last.widget)?;
         }
         (last.action, last.open, last.changed) = (action, true, Instant::now());
@@ -278,7 +303,9 @@ impl Recorder<'_, '_> {
         if settled != Settled::Overtaken {
             self.take_back_idle_toggle()?;
         }
+        self.restate_slide()?;
         self.merge_equal_secrets()?;
+        self.scrolls.stirs = self.session.oracle.stirs;
         self.settled = as_left;
         self.session.oracle.typing = None;
         let Some(last) = &mut self.last else { return Ok(()) };
@@ -330,7 +357,7 @@ impl Recorder<'_, '_> {
             Finder::new(&self.session.oracle.snapshot).one(target).ok().and_then(toggle_of);
         let is_unchanged = toggle
             .is_some_and(|toggle| toggle.is(States::CHECKED) != matches!(action, Action::Check(_)));
-        if is_unchanged { self.amend(Action::Click(target.clone())) } else { Ok(()) }
+        if is_unchanged { self.amend(Action::click(target.clone())) } else { Ok(()) }
     }
 
     /// A password that is typed twice is one variable.

@@ -1,9 +1,11 @@
 //! Checks an `expect` against the snapshot, for as long as the app may still make it true.
 
+use std::path::PathBuf;
+
 use leet_locate::{Effect, Finder, Miss};
 use leet_model::{
-    Expectation, Patterns, Property, Quoted, StateWord, States, Step, Target, TextPattern, Widget,
-    collapse, shorten,
+    Expectation, Patterns, Property, Quoted, Reading, StateWord, States, Step, Target, TextPattern,
+    Widget, collapse, shorten,
 };
 use leet_run::Blame;
 
@@ -11,25 +13,101 @@ use super::{Hope, Replay, Setback};
 use crate::Halt;
 
 const LONGEST_SHOWN: usize = 200;
+const LARGEST_READ: u64 = 100 << 20;
+
+/// What an `expect` may read beside the snapshot.
+#[derive(Default)]
+struct Outside {
+    clipboard: Option<String>,
+    downloads: Vec<(String, PathBuf)>,
+}
 
 impl Replay<'_, '_> {
     /// Gives the step as it held.
     pub(super) fn expect(&mut self, step: &Step) -> Result<Step, Halt> {
-        let evaluate = |replay: &Self, step: &Step| match step {
-            Step::Expect(expectation) => replay.evaluate(expectation),
-            _ => Ok(()),
-        };
-        let ((), done) = self.retry(|replay| replay.healing(step, evaluate))?;
-        let sighting = self.sight(&done);
-        if let Some(survey) = &mut self.session.oracle.survey {
-            survey.note(self.line.number, &done, sighting.as_ref(), Effect::default());
-        }
+        let ((), done) = self.retry(|replay| {
+            let outside = replay.look_outside(step)?;
+            replay.healing(step, |replay, step| match step {
+                Step::Expect(expectation) => replay.evaluate(expectation, step.target(), &outside),
+                _ => Ok(()),
+            })
+        })?;
+        self.map(&done);
         Ok(done)
     }
 
-    fn evaluate(&self, expectation: &Expectation) -> Result<(), Setback> {
+    /// Takes down the widget of a step that has no effect.
+    pub(super) fn map(&mut self, done: &Step) {
+        let sighting = self.sight(done);
+        if let Some(survey) = &mut self.session.oracle.survey {
+            survey.note(self.line.number, done, sighting.as_ref(), Effect::default());
+        }
+    }
+
+    /// Before an action: notes what the steps up to the next one expect to appear, however briefly.
+    pub(super) fn look_out(&mut self) {
+        let below = self.plan.below(self.line).map(|(_, step)| step);
+        let awaited =
+            below.take_while(|step| step.action().is_none()).filter_map(|step| match step {
+                Step::Expect(Expectation::Appeared(target)) => Some((self.redacted(target), false)),
+                _ => None,
+            });
+        self.session.oracle.glimpses = awaited.collect();
+    }
+
+    fn look_outside(&mut self, step: &Step) -> Result<Outside, Halt> {
+        let (driver, mut outside) = (&mut self.session.driver, Outside::default());
+        match step {
+            Step::Expect(Expectation::Clipboard(_)) => outside.clipboard = driver.clipboard()?,
+            Step::Expect(Expectation::Download(..)) => {
+                outside.downloads = driver.downloads().unwrap_or_default()
+            }
+            _ => {}
+        }
+        Ok(outside)
+    }
+
+    fn downloaded(
+        &self,
+        name: &TextPattern,
+        content: Option<&TextPattern>,
+        files: &[(String, PathBuf)],
+    ) -> Result<(), Setback> {
+        let is_named = |(own, _): &&(String, PathBuf)| {
+            self.compare("", Some(&self.mirrored(own)), name).is_ok()
+        };
+        let Some((own, path)) = files.iter().rfind(is_named) else {
+            let names: Vec<_> = files.iter().map(|(own, _)| Quoted(own).to_string()).collect();
+            let instead = if names.is_empty() { "nothing".to_owned() } else { names.join(", ") };
+            return Err(failed(format!(
+                "expected the download {name}, but the last action saved {instead}"
+            )));
+        };
+        let Some(content) = content else { return Ok(()) };
+        let is_small = path.metadata().is_ok_and(|file| file.len() <= LARGEST_READ);
+        let Some(bytes) = is_small.then(|| std::fs::read(path).ok()).flatten() else {
+            let message = format!("LEET reads a download of up to {} MB", LARGEST_READ >> 20);
+            return Err(Setback::broken(Hope::None, message));
+        };
+        let text = self.mirrored(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'));
+        self.compare(&format!("the text of {}", Quoted(own)), Some(&text), content)
+    }
+
+    /// Text from the app that has not come through the mirror.
+    fn mirrored(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.session.oracle.redactor.redact(&mut text);
+        text
+    }
+
+    fn evaluate(
+        &self,
+        expectation: &Expectation,
+        target: Option<&Target>,
+        outside: &Outside,
+    ) -> Result<(), Setback> {
         let snapshot = &self.session.oracle.snapshot;
-        let target = expectation.target().map(|target| self.redacted(target)).unwrap_or_default();
+        let target = target.map(|target| self.redacted(target)).unwrap_or_default();
         let finder = Finder::new(snapshot);
         // That the widget is missing is what the step checks. That its scope is, is not.
         let missed = |miss: Miss| {
@@ -52,6 +130,20 @@ impl Replay<'_, '_> {
             Expectation::Has(_, property) => {
                 self.has(finder.one(&target).map_err(missed)?, &target, property)
             }
+            Expectation::Appeared(_) => {
+                let is_seen = self.session.oracle.glimpses.contains(&(target.clone(), true))
+                    || finder.all(&target).is_ok_and(|all| !all.is_empty());
+                is_seen
+                    .then_some(())
+                    .ok_or_else(|| failed(format!("expected {target} to appear, but it never did")))
+            }
+            Expectation::Clipboard(wanted) => {
+                let text = outside.clipboard.as_deref().map(|text| self.mirrored(text));
+                self.compare("the clipboard's text", text.as_deref(), wanted)
+            }
+            Expectation::Download(name, content) => {
+                self.downloaded(name, content.as_ref(), &outside.downloads)
+            }
             Expectation::Title(wanted) => self.compare("the title", snapshot.title(), wanted),
             Expectation::Address(wanted) => {
                 let whole = snapshot.address();
@@ -62,7 +154,9 @@ impl Replay<'_, '_> {
                         .plan
                         .base
                         .as_ref()
-                        .and_then(|base| base.resolve(text).ok())
+                        .and_then(|base| {
+                            base.resolve(&self.session.oracle.redactor.reveal(text)).ok()
+                        })
                         .map(TextPattern::Whole),
                     TextPattern::Regex { .. } => None,
                 };
@@ -74,23 +168,16 @@ impl Replay<'_, '_> {
 
     fn has(&self, widget: Widget<'_>, target: &Target, property: &Property) -> Result<(), Setback> {
         let (word, wanted) = match property {
-            Property::Text(wanted) => {
-                return self.compare(
-                    &format!("the text of {target}"),
-                    Some(&widget.text()),
-                    wanted,
-                );
+            Property::Reads(Reading::Value | Reading::Selection, _)
+                if widget.is(States::SECRET) =>
+            {
+                let message = format!("{target} holds a secret, and LEET never reads one");
+                return Err(Setback::broken(Hope::None, message));
             }
-            Property::Value(_) if widget.is(States::SECRET) => {
-                return Err(Setback::broken(
-                    Hope::None,
-                    format!("{target} holds a secret, and LEET never reads one"),
-                ));
-            }
-            Property::Value(wanted) => {
+            Property::Reads(what, wanted) => {
                 return self.compare(
-                    &format!("the value of {target}"),
-                    widget.value.as_deref(),
+                    &format!("the {what} of {target}"),
+                    widget.reading(*what).as_deref(),
                     wanted,
                 );
             }
@@ -118,9 +205,7 @@ impl Replay<'_, '_> {
             return Err(Setback::broken(Hope::Timers, format!("the platform cannot tell {what}")));
         };
         let mut wanted = wanted.clone();
-        if let TextPattern::Whole(text) = &mut wanted {
-            self.session.oracle.redactor.redact(text);
-        }
+        wanted.map_text(&|text| self.session.oracle.redactor.as_mirrored(text));
         if wanted.matches(&actual) {
             return Ok(());
         }

@@ -25,8 +25,7 @@ impl Replay<'_, '_> {
         let setback = Setback::new(hope, move |replay| {
             let snapshot = &replay.session.oracle.snapshot;
             let finder = Finder::new(snapshot);
-            let mut scopes = std::iter::successors(Some(&target), |target| target.scope.as_deref());
-            let part = scopes.nth(miss.depth()).unwrap_or(&target);
+            let part = target.parts().nth(miss.depth()).unwrap_or(&target);
             let Miss::Several { matches, depth } = &miss else {
                 let closest = closest(&finder, part).into_iter().map(|candidate| {
                     format!(
@@ -66,6 +65,14 @@ impl Replay<'_, '_> {
             Obstacle::OutOfView => {
                 (Hope::Timeout, format!("no scrolling brings {target} within reach of the pointer"))
             }
+            Obstacle::UnfitText if matches!(action, Action::Set(..)) => {
+                (Hope::None, format!("{target} takes a colour, written like #ff8800"))
+            }
+            Obstacle::NoSuchText => (Hope::Timeout, format!("{target} does not show this text")),
+            Obstacle::NoPlaceToDrop => {
+                (Hope::None, format!("{target} could not be brought to where it is to be dropped"))
+            }
+            Obstacle::NoChooser => (Hope::None, format!("a click on {target} asked for no file")),
             Obstacle::UnfitText => (
                 Hope::None,
                 format!("{target} takes a date or time, written like 2027-01-31 or 23:59"),

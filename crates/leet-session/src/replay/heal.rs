@@ -9,7 +9,7 @@ use super::{Hope, Plan, Replay, Setback};
 use crate::{Halt, Session};
 
 impl<'s> Replay<'s, '_> {
-    fn entry(&self) -> Option<&'s MapEntry> {
+    pub(super) fn entry(&self) -> Option<&'s MapEntry> {
         self.guide?.entries().get(&self.line.number)
     }
 
@@ -28,6 +28,9 @@ impl<'s> Replay<'s, '_> {
         let (Some(miss), Some(target)) = (setback.miss.clone(), step.target()) else {
             return Ok(Err(setback));
         };
+        if matches!(miss, Miss::Nothing { .. }) && self.seek(step)? {
+            return self.healing(step, attempt);
+        }
         let is_counted =
             matches!(step, Step::Expect(Expectation::Absent(_) | Expectation::Count(..)));
         let (Some(guide), false) = (self.guide, is_counted || matches!(step, Step::Maybe(_)))

@@ -2,17 +2,22 @@
 
 mod act;
 mod answer;
+mod command;
+mod confirm;
 mod expect;
 mod explain;
 mod heal;
+mod keep;
+mod misfit;
 mod plan;
+mod program;
+mod seek;
+mod values;
 
 use std::time::{Duration, Instant};
 
-use leet_locate::{Finder, Miss};
-use leet_model::{
-    Command, DriverError, Patience, Role, Settled, States, Step, Target, TextPattern, Widget,
-};
+use leet_locate::Miss;
+use leet_model::{Command, DriverError, Patience, Settled, Step};
 use leet_run::{Blame, Entry, Heal, Problem, StepOutcome, StepResult};
 use leet_script::Line;
 
@@ -23,9 +28,6 @@ use crate::{Halt, Session};
 
 /// The rest between two looks at an app that is not ready for a step.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
-
-/// The search through a huge table may take this many times longer than a step may wait.
-const SEEK_PATIENCE: u32 = 6;
 
 /// Follows the plan's steps that stand above line `until`, or all of them.
 pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> Result<(), Halt> {
@@ -44,7 +46,14 @@ pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> R
         if step.action().is_some() {
             heal::end_trial(session)?;
         }
-        Replay::new(session, plan, line, Some(&plan.guide)).run(&step)
+        // A probe can be brought to the end of a call, and not into it.
+        let is_within_call =
+            plan.below(line).next().is_some_and(|(next, _)| next.number == line.number);
+        let agenda = session.oracle.agenda.take_if(|_| is_within_call);
+        let guide = line.origin.is_none().then_some(&plan.guide);
+        let result = Replay::new(session, plan, line, guide).run(&step);
+        session.oracle.agenda = session.oracle.agenda.take().or(agenda);
+        result
     });
     match result.and_then(|()| heal::end_trial(session)) {
         Err(Halt::Driver(DriverError::WriteStopped(write))) => {
@@ -75,6 +84,8 @@ struct Replay<'s, 'a> {
     heal: Option<Heal>,
     /// Whether the app has been given time to bring a missing target.
     has_settled: bool,
+    /// Whether the rows that are out of view have been looked through.
+    has_sought: bool,
 }
 
 /// Why a step cannot go ahead as the app stands now.
@@ -116,20 +127,32 @@ impl<'s, 'a> Replay<'s, 'a> {
         line: &'s Line,
         guide: Option<&'s Guide>,
     ) -> Self {
-        Self { session, plan, line, guide, busy: Vec::new(), heal: None, has_settled: false }
+        Self {
+            session,
+            plan,
+            line,
+            guide,
+            busy: Vec::new(),
+            heal: None,
+            has_settled: false,
+            has_sought: false,
+        }
     }
 
     fn run(mut self, step: &Step) -> Result<(), Halt> {
         let start = Instant::now();
         if step.action().is_some() {
             self.give_answers();
+            self.look_out();
         }
-        let result = self.seek_row(step).and_then(|()| match step {
+        let result = self.seek_before(step).and_then(|()| match step {
             Step::Do(_) => self.act(step).map(|done| self.outcome(&done)),
             Step::Maybe(_) => self.maybe(step),
             Step::Answer(answer) => self.await_answer(answer).map(|()| StepOutcome::Done),
             Step::Expect(_) => self.expect(step).map(|done| self.outcome(&done)),
-            Step::Note(_) => Ok(StepOutcome::Done),
+            Step::Remember(_) => self.remember(step).map(|done| self.outcome(&done)),
+            Step::SaveLogin(name) => self.save_login(name).map(|()| StepOutcome::Done),
+            Step::Note(_) | Step::Call(..) => Ok(StepOutcome::Done),
         });
         let outcome = match &result {
             Ok(outcome) => *outcome,
@@ -166,6 +189,9 @@ impl<'s, 'a> Replay<'s, 'a> {
             false => Ok(()),
         });
         verified.map_err(|halt| match halt {
+            Halt::Problem(problem) if problem.place.is_some() && self.line.origin.is_some() => {
+                problem.notes([format!("called from {}:{number}", self.plan.file)]).into()
+            }
             Halt::Driver(DriverError::Interrupted)
             | Halt::Fatal
             | Halt::Problem(Problem { place: Some(_), .. }) => halt,
@@ -173,37 +199,6 @@ impl<'s, 'a> Replay<'s, 'a> {
                 problem.at(self.plan.place(self.line, &self.line.span)).into()
             }),
         })
-    }
-
-    /// A huge table has only its rows in view in the tree, and the step may name another.
-    fn seek_row(&mut self, step: &Step) -> Result<(), Halt> {
-        let Some(target) = step.target().map(|target| self.redacted(target)) else { return Ok(()) };
-        let parts = std::iter::successors(Some(&target), |part| part.scope.as_deref());
-        let item = parts
-            .filter(|part| {
-                matches!(part.role, Role::Row | Role::Cell | Role::ListItem) && part.name.is_some()
-            })
-            .last();
-        let Some(item @ Target { name: Some(TextPattern::Whole(text)), .. }) = item else {
-            return Ok(());
-        };
-        let is_partial = |table: Widget<'_>| table.is(States::PARTIAL | States::RENDERED);
-        let snapshot = &self.session.oracle.snapshot;
-        let tables = [Role::Table, Role::Tree, Role::TreeGrid, Role::List];
-        if !tables.into_iter().any(|role| snapshot.with_role(role).any(is_partial))
-            || Finder::new(snapshot).all(item).is_ok_and(|all| !all.is_empty())
-        {
-            return Ok(());
-        }
-        let text = self.session.oracle.redactor.reveal(text);
-        if !self.session.driver.seek(&text, self.session.settings.timeout * SEEK_PATIENCE)? {
-            let message = format!("the table is too large to search for {item} in time");
-            return Err(self
-                .problem(Blame::Script, message, 0)
-                .help("filter the table first, or raise --timeout")
-                .into());
-        }
-        Ok(self.session.catch_up()?)
     }
 
     /// `done` is the step as it worked.
@@ -218,7 +213,8 @@ impl<'s, 'a> Replay<'s, 'a> {
     /// The step's widget, if the step is to be mapped or its effect confirmed.
     fn sight(&self, step: &Step) -> Option<Sighting> {
         let oracle = &self.session.oracle;
-        let target = step.target().filter(|_| self.heal.is_some() || oracle.survey.is_some())?;
+        let is_mapped = oracle.survey.is_some() && self.line.origin.is_none();
+        let target = step.target().filter(|_| self.heal.is_some() || is_mapped)?;
         Sighting::of(&oracle.snapshot, &self.redacted(target))
     }
 
@@ -258,7 +254,7 @@ impl<'s, 'a> Replay<'s, 'a> {
     /// Waits for what a command started.
     fn settle_after(&mut self, command: &Command) -> Result<(), Halt> {
         let mut patience = self.session.patience();
-        if matches!(command, Command::Type { .. }) {
+        if matches!(command, Command::Type { .. } | Command::Write(_) | Command::Paste(_)) {
             patience.longest_timer = crate::session::LONGEST_DEBOUNCE;
         }
         if let Settled::Busy(busy) = self.settle(patience)? {

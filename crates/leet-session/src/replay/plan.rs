@@ -2,20 +2,26 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use leet_locate::ObjectMap;
-use leet_model::{Action, Answer, Environment, Place, Quoted, Step, Value};
+use leet_model::{
+    Access, Action, Answer, Device, Environment, Expectation, Login, Needs, Place, Property,
+    Reading, Remember, Step, Value,
+};
 use leet_run::{Blame, Problem};
 use leet_script::{App, AppKind, Item, Line, Script, Span, SyntaxError, print_item};
 
-use crate::Base;
+use super::misfit::misfit;
+use super::program::{expand, step_of};
 use crate::guide::Guide;
 use crate::redact::Redactor;
-
-const MOST_APPS: usize = 16;
+use crate::{Base, login};
 
 /// A script with all that it needs from outside, checked before any app is started.
 pub struct Plan {
     pub(crate) file: String,
     script: Script,
+    /// Its steps, with each call replaced by those of its procedure.
+    program: Vec<Line>,
+    login: Option<Login>,
     /// The web app's, if there is one.
     pub base: Option<Base>,
     pub(crate) guide: Guide,
@@ -30,9 +36,7 @@ impl Plan {
         base: Option<&Base>,
         variable: impl Fn(&str) -> Option<String>,
     ) -> Result<Self, Vec<Problem>> {
-        let script = leet_script::parse(source).map_err(|errors| {
-            errors.into_iter().map(|error| syntax_problem(file, error)).collect::<Vec<_>>()
-        })?;
+        let script = parse(file, source)?;
         let example = r#"start it with a line like: app web "http://127.0.0.1:8000", or: app desktop "galculator""#;
         if script.apps().next().is_none() {
             return Err(vec![
@@ -49,11 +53,19 @@ impl Plan {
         });
         let base = web.transpose()?;
         let mut secrets = BTreeMap::new();
+        let program = expand(file, &script)?;
+        let settings =
+            || script.items().filter(|(_, item)| item.is_setting()).map(|(line, _)| line);
+        let above = settings().map(|_| None).chain([None]).chain(program.iter().map(Some));
+        let lines = settings().chain(&program).zip(above);
         let mut problems: Vec<_> =
-            script.items().filter_map(|(line, item)| misfit(file, &script, line, item)).collect();
-        for (line, (name, span)) in
-            script.lines.iter().flat_map(|line| line.variables.iter().map(move |each| (line, each)))
-        {
+            lines.filter_map(|(line, above)| misfit(file, &script, line, above)).collect();
+        let login = saved_login(file, &script).map_err(|problem| vec![problem])?;
+        secrets.extend(login.iter().flat_map(login::secrets));
+        let variables = settings()
+            .chain(&program)
+            .flat_map(|line| line.variables.iter().map(move |each| (line, each)));
+        for (line, (name, span)) in variables.filter(|(_, (name, _))| Value::is_secret(name)) {
             // A build server turns a secret that it does not have into an empty variable.
             let value = variable(name).unwrap_or_default();
             if secrets.insert(name.clone(), value.clone()).is_none() && value.is_empty() {
@@ -68,10 +80,18 @@ impl Plan {
         secrets.extend(
             base.as_ref()
                 .and_then(Base::password)
-                .map(|password| ("ADDRESS_PASSWORD".to_owned(), password.to_owned())),
+                .map(|password| (Base::PASSWORD.to_owned(), password.to_owned())),
         );
         if problems.is_empty() {
-            Ok(Self { file: file.to_owned(), script, base, secrets, guide: Guide::default() })
+            Ok(Self {
+                file: file.to_owned(),
+                script,
+                program,
+                login,
+                base,
+                secrets,
+                guide: Guide::default(),
+            })
         } else {
             Err(problems)
         }
@@ -116,7 +136,7 @@ impl Plan {
 
     pub(crate) fn redactor(&self) -> Redactor {
         let mut redactor = Redactor::default();
-        self.secrets.iter().for_each(|(variable, value)| redactor.set(variable, value));
+        redactor.set_all(self.secrets.clone());
         redactor
     }
 
@@ -132,6 +152,51 @@ impl Plan {
             _ => None,
         });
         set.collect()
+    }
+
+    pub fn device(&self) -> Option<Device> {
+        self.script.device()
+    }
+
+    /// With the values of secrets.
+    pub fn access(&self) -> Access {
+        let origin = self.base.as_ref().map(Base::root).unwrap_or_default();
+        let (mut access, redactor) =
+            (Access { origin, login: self.login.clone(), ..Access::default() }, self.redactor());
+        for (_, item) in self.script.items() {
+            match item {
+                Item::Header(name, value) => {
+                    access.headers.push((name.clone(), redactor.text_of(value)))
+                }
+                Item::Authenticate(name, password) => {
+                    access.account = Some((redactor.text_of(name), redactor.text_of(password)));
+                }
+                _ => {}
+            }
+        }
+        access
+    }
+
+    /// The costly facts that its steps read.
+    pub fn needs(&self) -> Needs {
+        let need = |step: &Step| match step {
+            Step::Expect(Expectation::Appeared(_)) => Needs::TRANSIENTS,
+            Step::Expect(Expectation::Has(
+                _,
+                Property::Reads(Reading::Size | Reading::Place, _),
+            ))
+            | Step::Remember(Remember { reading: Reading::Size | Reading::Place, .. }) => {
+                Needs::ALL_BOUNDS
+            }
+            _ => Needs::empty(),
+        };
+        self.program.iter().filter_map(step_of).map(need).collect()
+    }
+
+    /// A file that a line names, from anywhere.
+    pub(crate) fn path_for(&self, line: &Line, name: &str) -> PathBuf {
+        let path = beside(line.origin.as_ref().map_or(&self.file, |(own, _)| own), name);
+        std::path::absolute(&path).unwrap_or(path)
     }
 
     /// The folder whose content the home of desktop apps starts with.
@@ -159,8 +224,8 @@ impl Plan {
 
     /// The script's steps, after one that starts the first app if the script does not.
     pub(crate) fn steps(&self) -> impl Iterator<Item = (&Line, Step)> {
-        let first =
-            self.script.steps().map(|(_, step)| step).find(|step| !matches!(step, Step::Note(_)));
+        let own = || self.program.iter().filter_map(|line| Some((line, step_of(line)?)));
+        let first = own().map(|(_, step)| step).find(|step| !matches!(step, Step::Note(_)));
         let opening = self.opening().filter(|(_, opening)| {
             !matches!(
                 (first, opening),
@@ -169,14 +234,22 @@ impl Plan {
             )
         });
         let opening = opening.map(|(line, action)| (line, Step::Do(action)));
-        opening.into_iter().chain(self.script.steps().map(|(line, step)| (line, step.clone())))
+        opening.into_iter().chain(own().map(|(line, step)| (line, step.clone())))
     }
 
-    /// The answers that stand right below a line. A probe's own line, which is not the script's, has none.
+    /// The steps after a line. A probe's own line, which is not the script's, has none.
+    pub(crate) fn below(&self, line: &Line) -> impl Iterator<Item = (&Line, &Step)> {
+        let start = match self.program.element_offset(line) {
+            Some(index) => index + 1,
+            None if self.is_app_line(line) => 0,
+            None => self.program.len(),
+        };
+        self.program[start..].iter().filter_map(|line| Some((line, step_of(line)?)))
+    }
+
+    /// The answers that stand right below a line.
     pub(crate) fn answers_to(&self, line: &Line) -> impl Iterator<Item = &Answer> {
-        let is_own = self.line(line.number).is_some_and(|own| std::ptr::eq(own, line));
-        let below = if is_own { &self.script.lines[line.number..] } else { &[] };
-        below.iter().filter_map(step_of).map_while(|step| match step {
+        self.below(line).map(|(_, step)| step).map_while(|step| match step {
             Step::Answer(answer) => Some(answer),
             _ => None,
         })
@@ -189,7 +262,7 @@ impl Plan {
     /// The lines that set up a script for the same app in the same surroundings.
     pub(crate) fn header(&self) -> Vec<String> {
         let settings = self.script.items().filter_map(|(_, item)| match (item, &self.base) {
-            (Item::Step(_), _) => None,
+            _ if !item.is_setting() => None,
             (Item::App(app), Some(base)) if app.kind == AppKind::Web => {
                 Some(Item::App(App { start: base.without_login(), ..app.clone() }))
             }
@@ -217,72 +290,32 @@ impl Plan {
     }
 }
 
-fn step_of(line: &Line) -> Option<&Step> {
-    if let Some(Item::Step(step)) = &line.item { Some(step) } else { None }
+fn saved_login(file: &str, script: &Script) -> Result<Option<Login>, Problem> {
+    let load = |(line, item): (&Line, &Item)| {
+        let Item::Login(name) = item else { return None };
+        Some(login::load(name).map_err(|error| {
+            let message =
+                format!("cannot read the saved login {}: {error}", login::path(name).display());
+            let help =
+                format!("first run a script that logs in and then says: save-login \"{name}\"");
+            Problem::new(Blame::Input, message).at(place(file, line, &line.span)).help(help)
+        }))
+    };
+    script.items().find_map(load).transpose()
 }
 
-fn beside(file: &str, folder: &str) -> PathBuf {
+pub(super) fn parse(file: &str, source: &str) -> Result<Script, Vec<Problem>> {
+    leet_script::parse(source)
+        .map_err(|errors| errors.into_iter().map(|error| syntax_problem(file, error)).collect())
+}
+
+pub(super) fn beside(file: &str, folder: &str) -> PathBuf {
     Path::new(file).with_file_name(folder)
 }
 
-/// What is wrong with a line that parses, given the rest of the script.
-fn misfit(file: &str, script: &Script, line: &Line, item: &Item) -> Option<Problem> {
-    let has = |kind| script.apps().any(|(_, app)| app.kind == kind);
-    let names = || script.apps().map(|(_, app)| app.name());
-    let (message, help) = match item {
-        Item::App(app) if app.start.trim().is_empty() && app.kind == AppKind::Desktop => (
-            "this command is empty".to_owned(),
-            r#"for example: app desktop "galculator""#.to_owned(),
-        ),
-        Item::App(_) if script.apps().nth(MOST_APPS).is_some_and(|(extra, _)| extra == line) => (
-            format!("a script can have at most {MOST_APPS} apps"),
-            "split it into several scripts".to_owned(),
-        ),
-        Item::Env(..) | Item::Home(_) | Item::Screen(_) if !has(AppKind::Desktop) => (
-            "this setting is for desktop apps, and the script has none".to_owned(),
-            "remove it".to_owned(),
-        ),
-        Item::Home(folder) if !beside(file, folder).is_dir() => (
-            format!("there is no folder {}", beside(file, folder).display()),
-            "give its path from the script's own folder".to_owned(),
-        ),
-        Item::Step(Step::Do(Action::Switch(name)))
-            if !names().any(|each| *name == Value::Text(each)) =>
-        {
-            let names: Vec<_> = names().map(|name| Quoted(&name).to_string()).collect();
-            (
-                "the script has no app of this name".to_owned(),
-                format!("its apps are {}", names.join(", ")),
-            )
-        }
-        Item::Step(Step::Do(
-            action @ (Action::Open(_) | Action::Back | Action::Forward | Action::Reload),
-        )) if !has(AppKind::Web) => (
-            format!("`{}` is for a web app, and the script has none", action.verb()),
-            "remove it".to_owned(),
-        ),
-        Item::Step(Step::Answer(_)) if !has(AppKind::Web) => (
-            "this answers a browser's dialog, and the script has no web app".to_owned(),
-            "in a desktop app's dialog, click its button".to_owned(),
-        ),
-        Item::Step(Step::Answer(_))
-            if matches!(
-                script.lines[..line.number - 1].iter().rev().find_map(step_of),
-                Some(Step::Maybe(_) | Step::Expect(_) | Step::Note(_))
-            ) =>
-        {
-            (
-                "an answer cannot follow `maybe`, `expect` or `note`".to_owned(),
-                "put it right below the step that opens the dialog".to_owned(),
-            )
-        }
-        _ => return None,
-    };
-    Some(Problem::new(Blame::Input, message).at(place(file, line, &line.span)).help(help))
-}
-
-fn place(file: &str, line: &Line, span: &Span) -> Place {
-    Place { file: file.to_owned(), line: line.number, text: line.text.clone(), span: span.clone() }
+pub(super) fn place(file: &str, line: &Line, span: &Span) -> Place {
+    let (file, number) = line.origin.clone().unwrap_or((file.to_owned(), line.number));
+    Place { file, line: number, text: line.text.clone(), span: span.clone() }
 }
 
 fn syntax_problem(

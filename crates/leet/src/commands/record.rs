@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use leet_model::{Interrupt, Quoted};
+use leet_model::{Interrupt, Quoted, Value};
 use leet_report::{Detail, plain};
 use leet_run::{Blame, Entry, Problem};
 use leet_script::{App, Item};
@@ -10,7 +10,7 @@ use leet_session::{Base, Draft, Oracle, Session, Start};
 use crate::launch::{Launch, Purpose};
 use crate::options::Record;
 use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
-use crate::scripts;
+use crate::{scripts, trial};
 
 const UNNAMED: &str = "session.leet";
 
@@ -36,8 +36,10 @@ pub fn record(options: &Record, interrupt: &Interrupt) -> Result<ExitCode, Probl
             .transpose()?
             .map(|base| Item::App(App::web(base.as_str().to_owned())));
         let draft = Draft::new(path, options.force)?;
-        let settings =
-            web.into_iter().chain(options.desktop.settings(path.parent().unwrap_or(path)));
+        let settings = web
+            .into_iter()
+            .chain(options.web.settings())
+            .chain(options.desktop.settings(path.parent().unwrap_or(path)));
         return match scripts::of_settings(&path.to_string_lossy(), settings) {
             Ok(plan) => run(options, path, Start::Afresh(&plan), draft, interrupt),
             Err(problems) => Ok(refuse(&problems)),
@@ -92,7 +94,9 @@ fn run(
         ));
     };
     let result = leet_session::record(&mut session, start, draft, invite, || interrupt.lower());
-    session.close().end(result)?;
+    let mut oracle = session.close();
+    oracle.end(result)?;
+    let (secrets, mut blame) = (oracle.secrets(), None);
     output.list_findings();
     output.finish()?;
     if let Some(session) =
@@ -104,8 +108,9 @@ fn run(
             );
         }
         say(&format!("Replay it with: {}leet run {}", variables(path), plain(&script)));
+        blame = trial::offer(options, path, &secrets, interrupt)?;
     }
-    Ok(exit_code(output.results.blame()))
+    Ok(exit_code(output.results.blame().into_iter().chain(blame).min()))
 }
 
 /// The script's variables, as assignments to fill in.
@@ -114,5 +119,5 @@ fn variables(script: &Path) -> String {
     let lines = leet_script::parse(&source).unwrap_or_default().lines;
     let names: std::collections::BTreeSet<_> =
         lines.into_iter().flat_map(|line| line.variables).map(|(name, _)| name).collect();
-    names.iter().map(|name| format!("{name}=… ")).collect()
+    names.iter().filter(|name| Value::is_secret(name)).map(|name| format!("{name}=… ")).collect()
 }

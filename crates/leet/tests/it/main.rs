@@ -2,15 +2,21 @@
 
 mod cleanup;
 mod commands;
+mod components;
 mod desktop;
 mod django;
+mod documents;
 mod errors;
 mod examples;
+mod files;
+mod gestures;
 mod healing;
 mod mirror;
+mod patterns;
 mod probes;
 mod recording;
 mod replay;
 mod rule_files;
 mod rules;
+mod sharing;
 mod support;

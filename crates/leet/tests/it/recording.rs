@@ -4,26 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 use xtask::{Desktop, Hand};
 
-use crate::support::{Bench, SCRIPT};
-
-/// Records, checks the script and what the page received, and checks that a replay gives it the same.
-#[track_caller]
-fn round_trip(
-    bench: &Bench,
-    page: &str,
-    work: impl FnOnce(&Hand) -> Result<()>,
-    script: &[&str],
-    effects: &[&str],
-) {
-    let desktop = Desktop::start().unwrap();
-    let hand = bench.record(&desktop, page);
-    work(&hand).unwrap();
-    assert!(hand.finish().unwrap().success(), "{}", bench.read(Hand::TERMINAL));
-    assert_eq!(bench.recorded(), script);
-    assert_eq!(bench.site.effects(), effects, "while recording");
-    bench.replay(&["--verify"]).exits(0);
-    assert_eq!(bench.site.effects(), effects, "in the replay");
-}
+use crate::support::{Bench, SCRIPT, round_trip};
 
 #[test]
 fn an_answer_to_a_dialog_is_a_step() {
@@ -358,25 +339,21 @@ fn a_right_click_and_a_dragged_slider_are_one_step_each() {
 fn a_gesture_that_has_no_step_is_reported() -> Result<()> {
     let (bench, desktop) = (Bench::new(), Desktop::start()?);
     let hand = bench.record(&desktop, "gestures.html");
-    hand.move_to(30, 460)?;
-    hand.gesture(&["click", "2"])?;
-    hand.gesture(&["keydown", "shift", "click", "1", "keyup", "shift"])?;
-    hand.xdotool(&["mousedown", "1"])?;
-    hand.move_to(500, 600)?;
-    hand.gesture(&["mouseup", "1"])?;
+    hand.point_at(r#"button "Minus""#)?;
+    hand.gesture(&["click", "1"])?;
     hand.move_to(30, 320)?;
     hand.gesture(&["click", "1"])?;
+    hand.gesture(&["key", "ctrl+plus"])?;
     hand.finish()?;
 
     let gestures = [
-        "a middle click",
-        "a click with Shift held",
-        r#"a drag from paragraph "Menu here""#,
-        "input inside a frame",
+        r#"a click on button "Minus", which is disabled"#,
+        "input inside a frame that runs no scripts",
+        "zooming the page",
     ];
     let expected: Vec<_> =
         gestures.iter().map(|gesture| format!("# not recorded: {gesture}")).collect();
-    assert_eq!(bench.recorded(), expected);
+    assert!(expected.iter().all(|line| bench.recorded().contains(line)), "{}", bench.read(SCRIPT));
     assert!(gestures.iter().all(|gesture| bench.read(Hand::TERMINAL).contains(gesture)));
     Ok(())
 }

@@ -90,13 +90,13 @@ impl LongPage<'_> {
         let hand = &mut self.0;
         let bounds = hand.bounds_of(target)?;
         let middle = bounds.y + bounds.height / 2;
-        if !IN_VIEW.contains(&(middle - hand.scrolled)) {
-            let notches = (middle - EYE_LEVEL).max(0) / NOTCH - hand.scrolled / NOTCH;
+        let scrolled = hand.view().y;
+        if !IN_VIEW.contains(&(middle - scrolled)) {
+            let notches = (middle - EYE_LEVEL).max(0) / NOTCH - scrolled / NOTCH;
             // In the margin, no inner box takes the wheel.
-            hand.move_to(5, hand.scrolled + EYE_LEVEL)?;
+            hand.move_to(5, scrolled + EYE_LEVEL)?;
             let wheel = if notches < 0 { "4" } else { "5" };
             hand.xdotool(&["click", "--repeat", &notches.abs().to_string(), wheel])?;
-            hand.scrolled += notches * NOTCH;
             thread::sleep(SCROLL_TIME);
         }
         Ok(hand)

@@ -1,9 +1,11 @@
+mod recording;
 mod site;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use recording::{Recording, round_trip};
 use serde_json::Value;
 pub use site::Site;
 use tempfile::TempDir;
@@ -78,6 +80,10 @@ impl Bench {
             format!("app web \"{}\"\n{}\n", self.site.address, steps.join("\n")),
         )
         .unwrap();
+    }
+
+    pub fn append(&self, step: &str) {
+        fs::write(self.path(SCRIPT), self.read(SCRIPT) + step + "\n").unwrap();
     }
 
     pub fn run(&self, steps: &str, options: &[&str]) -> Ran {

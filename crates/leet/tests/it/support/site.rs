@@ -64,7 +64,14 @@ impl Drop for Site {
 fn answer(mut request: Request, shared: &Mutex<Shared>) {
     let address = request.url().to_owned();
     let parts: Vec<_> = address.split('?').next().unwrap().split('/').skip(1).collect();
+    let has = |name, value: &str| {
+        request.headers().iter().any(|header| header.field.equiv(name) && header.value == value)
+    };
+    let (has_key, has_account) =
+        (has("X-Key", "k3y-0001"), has("Authorization", "Basic YWRhOmh1bnRlcjIy"));
     let (status, body) = match parts[..] {
+        ["guarded.html"] if !has_account => (401, "<title>Who are you?</title>".to_owned()),
+        ["headers"] => (200, format!("key {has_key}, account {has_account}")),
         ["effect" | "submit"] => {
             let body = std::io::read_to_string(request.as_reader()).unwrap();
             shared.lock().unwrap().effects.push(body);
@@ -88,6 +95,11 @@ fn answer(mut request: Request, shared: &Mutex<Shared>) {
     };
     let mut response = Response::from_string(body).with_status_code(status);
     response.add_header(Header::from_bytes("Content-Type", kind).unwrap());
+    response.add_header(Header::from_bytes("Access-Control-Allow-Origin", "*").unwrap());
+    if parts[0] == "guarded.html" {
+        response
+            .add_header(Header::from_bytes("WWW-Authenticate", "Basic realm=\"shop\"").unwrap());
+    }
     if parts[0] == "strict.html" {
         response.add_header(Header::from_bytes("Content-Security-Policy", STRICT_POLICY).unwrap());
     }

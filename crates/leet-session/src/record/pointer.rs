@@ -1,0 +1,303 @@
+//! Joins a press and what ends it into one step: a click, a drag, a stroke, or the value of a slider.
+
+use std::time::Duration;
+
+use leet_locate::Finder;
+use leet_model::{
+    Action, Button, Destination, Handle, Manner, Modifiers, Offset, Patterns, Release, Role,
+    Settled, Snapshot, Spot, States, Value, Widget,
+};
+
+use super::gestures::Held;
+use super::meaning::{self, Meant};
+use super::{Recorder, stroke};
+use crate::Halt;
+use crate::survey::Sighting;
+
+/// A hand moves up to this many pixels between press and release without meaning to drag.
+const TREMOR: f64 = 10.0;
+/// Where small moves count, as on a canvas.
+const FINE_TREMOR: f64 = 3.0;
+/// A press that slips this far, and stays on its control, is still a click.
+const SLIP: f64 = 24.0;
+const LONG_CLICK: Duration = Duration::from_millis(800);
+const LONG_TOUCH: Duration = Duration::from_millis(500);
+/// A finger that rests this long before it moves picks something up.
+const PICK_UP: Duration = Duration::from_millis(300);
+/// How far out from what is pressed a slider may be, whose thumb or track that is.
+const SLIDER_DEPTH: usize = 4;
+
+/// A press that is not yet known to be a click.
+pub struct Press {
+    pub widget: Handle,
+    spot: Spot,
+    button: Button,
+    hovers: Vec<Action>,
+    /// What it is, unless more comes of it.
+    action: Action,
+    /// The app as the hand saw it.
+    seen: Snapshot,
+}
+
+impl Recorder<'_, '_> {
+    pub(super) fn pressed(
+        &mut self,
+        spot: Spot,
+        button: Button,
+        held: Modifiers,
+        entered: Option<Handle>,
+    ) -> Result<(), Halt> {
+        self.release_held()?;
+        let seen = self.session.oracle.snapshot.clone();
+        let Some(pressed) = spot.widget().and_then(|widget| seen.get(widget)) else {
+            return self.unsupported("a click on something that LEET cannot see".to_owned());
+        };
+        let meant = meaning::press(pressed, &spot, button, held);
+        let is_caret = |field| {
+            self.field_in_hand(field).is_some() && matches!(button, Button::Left | Button::Finger)
+        };
+        if matches!(&meant, Meant::Step(field, _) if is_caret(*field)) {
+            // It only places the caret, or selects text.
+            return Ok(());
+        }
+        self.end_step(Settled::Overtaken)?;
+        let (widget, action) = match meant {
+            Meant::Step(widget, action) => (widget, *action),
+            Meant::Nothing => return Ok(()),
+            Meant::Unsupported(what) => return self.unsupported(what),
+        };
+        let settled = self.settled.as_ref().filter(|_| button != Button::Finger);
+        let hovers =
+            settled.map(|settled| meaning::hovers(pressed, entered, settled)).unwrap_or_default();
+        self.held =
+            Some(Held::Press(Box::new(Press { widget, spot, button, hovers, action, seen })));
+        // A menu may open at once, and take the release.
+        if matches!(button, Button::Middle | Button::Right) { self.release_held() } else { Ok(()) }
+    }
+
+    pub(super) fn begin_press(&mut self, press: Press) -> Result<(), Halt> {
+        let Press { widget, spot, hovers, action, seen, .. } = press;
+        hovers.into_iter().try_for_each(|hover| self.begin_in(&seen, hover, None))?;
+        let may_slide = matches!(
+            action,
+            Action::Click(..)
+                | Action::Drag(..)
+                | Action::Hold(..)
+                | Action::Tap(..)
+                | Action::Swipe(..)
+        );
+        let pressed = spot.widget().and_then(|pressed| seen.get(pressed)).filter(|_| may_slide);
+        let sliders = pressed.map(sliders_at).unwrap_or_default();
+        self.begin_in(&seen, action, Some(widget))?;
+        self.last.iter_mut().for_each(|last| last.sliders = Some((sliders.clone(), seen.clone())));
+        Ok(())
+    }
+
+    fn take_press(&mut self) -> Option<Press> {
+        match self.held.take_if(|held| matches!(held, Held::Press(_))) {
+            Some(Held::Press(press)) => Some(*press),
+            _ => None,
+        }
+    }
+
+    pub(super) fn released(&mut self, release: &Release) -> Result<(), Halt> {
+        let Some(mut press) = self.take_press() else { return Ok(()) };
+        if let Some((widget, action)) =
+            press.outcome(release, self.plan.device().is_some(), &self.session.oracle.snapshot)
+        {
+            (press.widget, press.action) = (widget, action);
+        }
+        self.begin_press(press)
+    }
+
+    pub(super) fn cancelled(&mut self) {
+        self.take_press();
+    }
+
+    pub(super) fn pinched(&mut self, scale: f64) -> Result<(), Halt> {
+        let Some(mut press) = self.take_press() else {
+            return self.unsupported("a pinch".to_owned());
+        };
+        if let Some(target) = press.action.target().cloned() {
+            press.action = Action::Pinch(
+                target,
+                Value::text((scale * 100.0).round() / 100.0),
+                Manner::default(),
+            );
+        }
+        self.begin_press(press)
+    }
+
+    /// Several turns of the wheel in one direction are one step.
+    pub(super) fn wheeled(&mut self, spot: &Spot, by: Offset, held: Modifiers) -> Result<(), Halt> {
+        let under = spot.widget().and_then(|widget| self.session.oracle.snapshot.get(widget));
+        let Some(widget) = under.map(|under| meaning::operated(under).handle) else {
+            return self.unsupported("the wheel over something that LEET cannot see".to_owned());
+        };
+        if let Some(Action::Wheel(target, so_far, manner)) = self.amendable(widget).cloned()
+            && let Ok(so_far) = so_far.marked().parse::<Offset>()
+            && (manner.held, so_far.x.signum(), so_far.y.signum())
+                == (held, by.x.signum(), by.y.signum())
+        {
+            return self.amend(Action::Wheel(target, Value::text(so_far + by), manner));
+        }
+        let manner = Manner { at: spot.within(widget), held };
+        self.step_on(widget, |_, target| Action::Wheel(target, Value::text(by), manner))
+    }
+
+    /// A press that has moved one slider is that slider's new value.
+    pub(super) fn restate_slide(&mut self) -> Result<(), Halt> {
+        let Some((sliders, seen)) = self.last.as_mut().and_then(|last| last.sliders.take()) else {
+            return Ok(());
+        };
+        let now = &self.session.oracle.snapshot;
+        let moved = sliders.iter().filter_map(|slider| {
+            let (was, number) = (seen.get(*slider)?, now.get(*slider)?.number()?);
+            (was.number() != Some(number)).then_some((was, number))
+        });
+        let ([(slider, number)], Some(last)) = (&moved.collect::<Vec<_>>()[..], &mut self.last)
+        else {
+            return Ok(());
+        };
+        let target = Finder::new(&seen).describe(*slider);
+        (last.widget, last.sighting) = (Some(slider.handle), Sighting::of(&seen, &target));
+        self.amend(Action::Set(target, Value::text(number)))
+    }
+
+    /// Two quick clicks on a button are two clicks, unless the app makes more of them.
+    pub(super) fn double_clicked(&mut self, answered: bool) -> Result<(), Halt> {
+        let Some(last) = &self.last else { return Ok(()) };
+        let widget = last.widget.and_then(|widget| self.session.oracle.snapshot.get(widget));
+        let counts_clicks = widget.is_some_and(|widget| {
+            (matches!(widget.role, Role::Button | Role::Link) || widget.role.is_field())
+                && !widget.is(States::RICH)
+        });
+        if counts_clicks && !answered || matches!(last.action, Action::Tap(..)) {
+            return Ok(());
+        }
+        match (&self.before_last, &last.action) {
+            (Some(Action::Click(first, manner)), Action::Click(..))
+                if self.draft.last_line() == last.line && !last.in_field =>
+            {
+                let (action, line) = (Action::DoubleClick(first.clone(), *manner), last.line - 1);
+                self.draft.remove_last();
+                self.before_last = None;
+                self.last.iter_mut().for_each(|last| last.line = line);
+                self.amend(action)
+            }
+            _ => self.unsupported("that the last two clicks made a double click".to_owned()),
+        }
+    }
+}
+
+/// The sliders that a press may be on, though they are often not what shows.
+fn sliders_at(pressed: Widget<'_>) -> Vec<Handle> {
+    let is_slider =
+        |widget: &Widget<'_>| widget.can(Patterns::RANGE_VALUE) && widget.is(States::RENDERED);
+    let control = pressed.lineage().find(|outer| outer.role.is_control());
+    let is_word = pressed.text_within(0).is_none() && pressed.text().contains(char::is_alphabetic);
+    if control.map_or(is_word, |control| !is_slider(&control)) {
+        return Vec::new();
+    }
+    let around = pressed.lineage().take(SLIDER_DEPTH).chain(control);
+    let mut sliders = around.map(|outer| {
+        Vec::from_iter(outer.subtree().take(200).filter(is_slider).map(|each| each.handle))
+    });
+    sliders.find(|sliders| !sliders.is_empty()).unwrap_or_default()
+}
+
+impl Press {
+    /// What it has come to, if that is more than a click. `now` is the app as it is.
+    fn outcome(
+        &self,
+        release: &Release,
+        is_on_device: bool,
+        now: &Snapshot,
+    ) -> Option<(Handle, Action)> {
+        let (widget, target) = (self.seen.get(self.widget)?, self.action.target()?.clone());
+        let (manner, is_finger) = (self.action.manner(), self.button == Button::Finger);
+        if widget.is(States::EDITABLE) && !widget.is(States::RICH) {
+            return None;
+        }
+        let start = self.spot.within(self.widget);
+        let farthest = release.path.iter().map(|point| point.length()).fold(0.0, f64::max);
+        let is_fine = manner.at.is_some()
+            || release.selected.is_some()
+            || self.spot.box_of(self.widget).is_some_and(meaning::is_handle);
+        let end = release.path.last().copied().unwrap_or_default();
+        let stayed = self.spot.box_of(self.widget).is_some_and(|bounds| {
+            bounds.contains((self.spot.at.x + end.x, self.spot.at.y + end.y))
+        });
+        let tremor = match widget.role.is_control() && stayed {
+            _ if is_fine || release.dropped => FINE_TREMOR,
+            true => SLIP,
+            false => TREMOR,
+        };
+        let action = match start.filter(|_| farthest > tremor) {
+            None if is_finger && release.rested > LONG_TOUCH => Action::LongPress(target, manner),
+            None if !is_finger && release.rested > LONG_CLICK => Action::Hold(
+                target,
+                Value::text(format!("{:.1}", release.rested.as_secs_f64().min(60.0))),
+                manner,
+            ),
+            None => return None,
+            Some(start) if widget.role == Role::Canvas && is_finger == is_on_device => {
+                Action::Draw(
+                    target,
+                    Value::Text(stroke::points(start, &release.path)),
+                    Manner { at: None, ..manner },
+                )
+            }
+            Some(start) if is_finger && (release.rested < PICK_UP || !is_on_device) => {
+                let straight =
+                    stroke::direction(&release.path).filter(|_| widget.role != Role::Canvas);
+                let at = Some(start).filter(|_| straight.is_some());
+                let way = straight.unwrap_or_else(|| stroke::points(start, &release.path));
+                Action::Swipe(target, Value::Text(way), Manner { at, ..manner })
+            }
+            Some(_) => return self.selection(release).or_else(|| self.drag(release, now)),
+        };
+        Some((self.widget, action))
+    }
+
+    fn selection(&self, release: &Release) -> Option<(Handle, Action)> {
+        let (holder, text) =
+            release.selected.as_ref().filter(|_| self.action.manner().held.is_empty())?;
+        let holder = self.seen.get(*holder)?;
+        let holder = holder.lineage().find(|outer| outer.is(States::RICH)).unwrap_or(holder);
+        let is_clear = holder.text().matches(text.as_str()).count() == 1 && !text.contains('\n');
+        let target = Finder::new(&self.seen).describe(holder);
+        is_clear.then(|| (holder.handle, Action::SelectText(target, Value::text(text))))
+    }
+
+    fn drag(&self, release: &Release, now: &Snapshot) -> Option<(Handle, Action)> {
+        let pressed = self.seen.get(self.spot.widget()?)?;
+        let source = meaning::dragged(pressed, &self.spot);
+        let is_handle = source.role == Role::Separator
+            || self.spot.box_of(source.handle).is_some_and(meaning::is_thin);
+        let onto =
+            release.over.as_ref().filter(|_| release.dropped || !is_handle).and_then(|over| {
+                // A place to drop may have come only with the drag.
+                let shown = |snapshot: &'_ Snapshot| {
+                    Some(snapshot.get(over.widget()?)?.is(States::RENDERED))
+                };
+                let snapshot = if shown(&self.seen) == Some(true) { &self.seen } else { now };
+                let place =
+                    meaning::dropped_on(snapshot.get(over.widget()?)?, over, release.dropped)?;
+                let is_own =
+                    source.handle == place.handle || !release.dropped && source.is_within(place);
+                (!is_own).then(|| {
+                    Destination::On(
+                        Finder::new(snapshot).describe(place),
+                        over.within(place.handle),
+                    )
+                })
+            });
+        let destination = onto.unwrap_or(Destination::By(release.path.last().copied()?));
+        let manner = Manner { at: self.spot.within(source.handle), ..self.action.manner() };
+        Some((
+            source.handle,
+            Action::Drag(Finder::new(&self.seen).describe(source), destination, manner),
+        ))
+    }
+}

@@ -1,0 +1,84 @@
+//! Gives a slider a number. A page's own kind is dragged until it shows that, and then nudged by keys.
+
+use leet_model::{Button, DriverError, Handle, NamedKey, Obstacle, Offset};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::WebDriver;
+use crate::input::Outcome;
+
+const FIRST_PULL: i32 = 8;
+const LONGEST_TRACK: i32 = 4096;
+const MOST_NUDGES: usize = 200;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Setting {
+    Done,
+    Beyond(f64, f64),
+    Custom { is_upright: bool },
+}
+
+impl WebDriver {
+    pub(crate) fn set(&mut self, widget: Handle, number: f64) -> Outcome {
+        let is_upright = match self.ask_about("setNumber", widget, number.into())? {
+            None => return Ok(Some(Obstacle::Gone)),
+            Some(Setting::Done) => return Ok(None),
+            Some(Setting::Beyond(least, most)) => {
+                return Ok(Some(Obstacle::OutOfRange { least, most }));
+            }
+            Some(Setting::Custom { is_upright }) => is_upright,
+        };
+        if self.lack(widget, number)? != 0.0
+            && let Some(obstacle) = self.slide(widget, number, is_upright)?
+        {
+            return Ok(Some(obstacle));
+        }
+        self.nudge(widget, number).map(|()| None)
+    }
+
+    /// How far it is below the number, once the page has drawn it.
+    fn lack(&mut self, widget: Handle, number: f64) -> Result<f64, DriverError> {
+        self.ask::<()>("nextFrame", &[])?;
+        Ok(self.ask_about("numberOf", widget, Value::Null)?.map_or(0.0, |now: f64| number - now))
+    }
+
+    /// Goes twice as far each time until it has passed the number, and then halves the gap.
+    fn slide(&mut self, widget: Handle, number: f64, is_upright: bool) -> Outcome {
+        let start = match self.go_down(widget.into(), Button::Left)? {
+            Ok(start) => start,
+            Err(obstacle) => return Ok(Some(obstacle)),
+        };
+        let first = self.lack(widget, number)?;
+        let (mut way, mut short, mut past) = (first.signum() as i32, 0, None);
+        let mut far = FIRST_PULL;
+        while first != 0.0 && far <= LONGEST_TRACK && past.is_none_or(|past| past - short > 1) {
+            let (x, y) = if is_upright { (0, -far * way) } else { (far * way, 0) };
+            self.move_to(start.moved(Offset { x, y }))?;
+            match self.lack(widget, number)? / first {
+                0.0 => break,
+                // It runs from right to left.
+                left if left > 1.0 && way == first.signum() as i32 => way = -way,
+                left if left > 0.0 => short = far,
+                _ => past = Some(far),
+            }
+            far = past.map_or(far * 2, |past| (short + past) / 2);
+        }
+        self.go_up().map(|()| None)
+    }
+
+    fn nudge(&mut self, widget: Handle, number: f64) -> Result<(), DriverError> {
+        let mut lack = self.lack(widget, number)?;
+        if lack == 0.0 || self.ask_about("focus", widget, Value::Null)? != Some(true) {
+            return Ok(());
+        }
+        for _ in 0..MOST_NUDGES {
+            self.press([if lack > 0.0 { NamedKey::ArrowUp } else { NamedKey::ArrowDown }.into()])?;
+            let before = std::mem::replace(&mut lack, self.lack(widget, number)?);
+            if lack == 0.0 || lack.abs() >= before.abs() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
