@@ -127,18 +127,24 @@ impl<'a> Hand<'a> {
         if !self.is_on_page {
             return Ok((0, 0));
         }
-        let active =
-            || self.desktop.xdotool(&["getactivewindow", "getwindowgeometry", "--shell"]).ok();
+        // xdotool's own geometry counts a window manager's frame twice.
+        let active = || {
+            let id = self.desktop.xdotool(&["getactivewindow"]).ok()?;
+            crate::command::output(self.desktop.command("xwininfo").args(["-id", id.trim()])).ok()
+        };
         let (window, view) = (self.wait("a window", active)?, self.view());
         let read = |key: &str| {
-            window
+            let value = window
                 .lines()
-                .find_map(|line| line.strip_prefix(key)?.parse::<i32>().ok())
-                .context("no window")
+                .find_map(|line| line.trim().strip_prefix(key)?.trim().parse::<i32>().ok());
+            value.context("no window")
         };
         // The window's own frame is as wide below the page as beside it.
-        let border = ((read("WIDTH=")? - view.width) / 2).min(WIDEST_BORDER);
-        Ok((read("X=")? + border - view.x, read("Y=")? + read("HEIGHT=")? - border - view.bottom()))
+        let border = ((read("Width:")? - view.width) / 2).min(WIDEST_BORDER);
+        Ok((
+            read("Absolute upper-left X:")? + border - view.x,
+            read("Absolute upper-left Y:")? + read("Height:")? - border - view.bottom(),
+        ))
     }
 
     pub fn script(&self) -> String {
@@ -227,7 +233,6 @@ impl<'a> Hand<'a> {
 
     /// Presses a key of the browser's, and waits for the tab with this title.
     pub fn turn_to(&self, key: &str, title: &str) -> Result<()> {
-        self.until_window_is(|name| !name.is_empty())?;
         self.xdotool(&["key", key])?;
         self.until_window_is(|name| name.starts_with(title))
     }

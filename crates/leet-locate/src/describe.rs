@@ -33,7 +33,13 @@ impl<'a> Finder<'a> {
         let forms = forms(widget);
         let names_it = |target: &Target| self.all(target).is_ok_and(|all| *all == [widget]);
         // A button that is unique only because its list has one row today must keep its row.
-        let tab = widget.tab_behind().filter(|tab| *tab != widget).map(|tab| self.describe(tab));
+        // What lies in a frame keeps it too, since the page around may get its like.
+        let frame = widget
+            .ancestors()
+            .find(|outer| outer.role == Role::Frame && outer.given_name().is_some());
+        let tab = frame
+            .or(widget.tab_behind().filter(|tab| *tab != widget))
+            .map(|tab| self.describe(tab));
         let row = self.item_of(widget);
         let item = row.clone().or(tab);
         let in_item = |form: &Target| form.clone().within(item.clone());
@@ -46,6 +52,13 @@ impl<'a> Finder<'a> {
             self.containers(widget).find_map(|scope| {
                 forms.iter().map(|form| form.clone().within(Some(scope.clone()))).find(names_it)
             })
+        };
+        let in_component = || {
+            let has_id =
+                |outer: &Widget<'_>| outer.id.as_deref().is_some_and(|id| !looks_generated(id));
+            let outer = widget.ancestors().find(has_id)?;
+            let scope = Target { id: outer.id.clone(), ..Target::role(outer.role) };
+            forms.iter().map(|form| form.clone().within(Some(scope.clone()))).find(names_it)
         };
         let by_neighbour = || {
             let form = readable.first().cloned().unwrap_or_else(|| Target::role(widget.role));
@@ -78,6 +91,7 @@ impl<'a> Finder<'a> {
             .or_else(|| technical.iter().map(in_item).find(names_it))
             .or_else(by_neighbour)
             .or_else(|| in_container(technical))
+            .or_else(in_component)
             .unwrap_or_else(|| self.by_position(widget, readable.first(), item.clone()))
     }
 
@@ -94,7 +108,7 @@ impl<'a> Finder<'a> {
         let is_item = |outer: &Widget<'_>| outer.role.is_item() && outer.role != Role::Group;
         let item = widget.ancestors().find(is_item).filter(|_| !widget.role.is_item())?;
         if widget.role == Role::ColumnHeader
-            || item.children().all(|c| c.role == Role::ColumnHeader)
+            || item.role == Role::Row && item.cells().all(|cell| cell.role == Role::ColumnHeader)
         {
             return None;
         }
@@ -116,7 +130,7 @@ impl<'a> Finder<'a> {
         use Role::*;
         let is_scope = |outer: &Widget<'_>| match outer.role {
             Alert | AlertDialog | Banner | Complementary | ContentInfo | Dialog | Main | Menu
-            | Frame | Navigation | Search | TabPanel | Toolbar => true,
+            | Frame | Navigation | Search | TabPanel | Toolbar | TreeItem => true,
             Cell | GridCell | Document | RowHeader => false,
             // A title changes with the document, so it is used only where it tells something.
             Window => outer.snapshot().windows().nth(1).is_some(),
@@ -209,7 +223,15 @@ fn forms(widget: Widget<'_>) -> Vec<Target> {
     forms.extend(id.map(|id| Target { id: Some(id.to_owned()), ..base.clone() }));
     let stable = |key| widget.data().attribute(key).filter(|value| !looks_generated(value));
     let classes = widget.data().attribute(attribute::CLASS).unwrap_or_default().split(' ');
-    let classes = classes.filter(|class| !looks_generated(class) && !is_state_class(class));
+    let (doubtful, sure): (Vec<_>, Vec<_>) =
+        classes.filter(|class| !looks_generated(class)).partition(|class| is_state_class(class));
+    // In `select__button` the word names a widget, and in `button--selected` a state.
+    let is_part = |class: &&str| {
+        class
+            .rfind(['-', '_'])
+            .is_some_and(|last| !is_state_class(&class[last..]) || class.ends_with("checkbox"))
+    };
+    let classes = doubtful.into_iter().filter(is_part).chain(sure);
     let link =
         widget.data().attribute(attribute::LINK).filter(|link| !link.contains(char::is_numeric));
     let tooltip = widget.data().attribute(attribute::TOOLTIP);

@@ -61,10 +61,6 @@ fn is_rendered(widget: &Widget<'_>) -> bool {
     widget.is(States::RENDERED)
 }
 
-fn is_live(widget: &Widget<'_>) -> bool {
-    !widget.states.intersects(States::INERT | States::UNEXPOSED)
-}
-
 impl<'a> Finder<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         Self {
@@ -95,18 +91,20 @@ impl<'a> Finder<'a> {
 
     /// Every match, in reading order. It is a miss only if a scope names no single widget.
     ///
-    /// What lies behind a modal dialog, or is a decorative copy, yields to matches that are live.
+    /// What lies behind a modal dialog, or is a decorative copy, yields to matches that are live, and
+    /// what lies in a frame to those outside it.
     pub fn all(&self, target: &Target) -> Matches<'a> {
         let matches = self.ranked(&Target { position: None, ..target.clone() })?;
-        let live = matches.partition_point(is_live);
+        let first = matches.first().map(|first| self.remoteness(*first));
+        let nearest = matches.partition_point(|widget| Some(self.remoteness(*widget)) == first);
         Ok(match target.position {
             Some(position) => matches.get(position - 1).copied().into_iter().collect(),
-            None if live == 0 || live == matches.len() => matches,
-            None => matches[..live].into(),
+            None if nearest == matches.len() => matches,
+            None => matches[..nearest].into(),
         })
     }
 
-    /// The matches of a target with no position, as positions count them: the live ones first.
+    /// The matches of a target with no position, as positions count them: those that yield last.
     pub(crate) fn ranked(&self, target: &Target) -> Matches<'a> {
         let key = target.to_string();
         if let Some(known) = self.found.borrow().get(&key) {
@@ -250,10 +248,18 @@ impl<'a> Finder<'a> {
         found
     }
 
-    fn rank(&self, widget: Widget<'a>) -> (bool, Option<usize>) {
+    /// Whether it is withheld, and how many frames it lies in.
+    fn remoteness(&self, widget: Widget<'a>) -> (bool, usize) {
+        let has_frames = self.snapshot.with_role(Role::Frame).next().is_some();
+        let frames =
+            widget.ancestors().take_while(|_| has_frames).filter(|outer| outer.role == Role::Frame);
+        (widget.states.intersects(States::INERT | States::UNEXPOSED), frames.count())
+    }
+
+    fn rank(&self, widget: Widget<'a>) -> ((bool, usize), Option<usize>) {
         let order =
             self.order.get_or_init(|| self.snapshot.widgets().map(|w| w.handle).zip(0..).collect());
-        (!is_live(&widget), order.get(&widget.handle).copied())
+        (self.remoteness(widget), order.get(&widget.handle).copied())
     }
 
     /// Where a widget stands among matches that [`Self::ranked`] gave, from 0.

@@ -33,7 +33,9 @@ impl Widget<'_> {
         let derived = [
             (
                 Patterns::TEXT,
-                self.is(States::EDITABLE) || self.role == Role::Document || !self.runs.is_empty(),
+                self.is(States::EDITABLE)
+                    || self.role == Role::Document
+                    || self.runs.iter().any(|run| !run.1.trim().is_empty()),
             ),
             (
                 Patterns::RANGE_VALUE,

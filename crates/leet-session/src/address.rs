@@ -1,3 +1,4 @@
+use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
 /// The address that a script's own are relative to.
@@ -24,18 +25,16 @@ impl Base {
         self.0.as_str()
     }
 
-    pub(crate) fn without_login(&self) -> String {
+    pub fn without_login(&self) -> String {
         let mut url = self.0.clone();
         let _ = (url.set_username(""), url.set_password(None));
         url.into()
     }
 
-    pub(crate) fn user(&self) -> &str {
-        self.0.username()
-    }
-
-    pub(crate) fn password(&self) -> Option<&str> {
-        self.0.password()
+    /// The name and password that stand before its host.
+    pub(crate) fn account(&self) -> Option<(String, String)> {
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        Some((decoded(self.0.username()), decoded(self.0.password()?)))
     }
 
     /// The origin or, for a file, its folder.
@@ -48,7 +47,7 @@ impl Base {
 
     /// Resolves as a link on the base's page would.
     pub(crate) fn resolve(&self, address: &str) -> Result<String, url::ParseError> {
-        self.0.join(address).map(String::from)
+        Url::parse(&self.without_login())?.join(address).map(String::from)
     }
 
     /// The address as a script writes it: whole only if it lies outside the app, and with no login.

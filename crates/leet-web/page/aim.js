@@ -187,7 +187,13 @@ export function guardPresses() {
 function guard(event) {
   if (!expected) return;
   if (expected.verdict === undefined && event.type === "pointerdown") {
-    expected.verdict = fitOf(targetOf(event), expected.element) >= expected.fit;
+    const { element, fit } = expected;
+    // For text in a slot, the two name different elements.
+    const hits = [
+      targetOf(event),
+      event instanceof MouseEvent && elementAt(event.clientX, event.clientY),
+    ];
+    expected.verdict = hits.some((hit) => hit && fitOf(hit, element) >= fit);
     send("landed", { hit: expected.verdict });
   }
   if (expected.verdict !== false) return;

@@ -1,5 +1,6 @@
 // Finds out which parts of the page may have changed, so that only those are read again.
 
+import { noteChangeOf } from "./animations.js";
 import { listenAgain, listenIn, onTrusted, send, targetOf } from "./channel.js";
 import { fieldState, rememberSecret } from "./fields.js";
 import { calm, inheritance, onPeek, peekIntoFrames, setInheritance, stir } from "./frames.js";
@@ -203,6 +204,7 @@ function notice(records) {
   for (const listener of mutationListeners) listener(records);
   for (const record of records) {
     const { target, attributeName, oldValue } = record;
+    if (mirror) noteChangeOf(target);
     if (attributeName !== null && target instanceof Element) {
       if (attributeName === "type" && oldValue === "password") rememberSecret(target);
       if (!mirror) continue;

@@ -1,5 +1,6 @@
 // Where controls are, and whether scrolling can bring them into view.
 
+import { animations } from "./animations.js";
 import { STATE } from "./facts.js";
 import { inheritance, isTop } from "./frames.js";
 import { isClipped, isCovered } from "./obscured.js";
@@ -116,8 +117,7 @@ export class Layout {
   /** @param {MirrorNode} node */
   isAnimated(node) {
     this.animated ??= new Set(
-      document
-        .getAnimations()
+      animations()
         .filter((animation) => animation.playState === "running")
         .map(({ effect }) => (effect instanceof KeyframeEffect ? effect.target : null)),
     );

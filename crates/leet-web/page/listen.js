@@ -3,7 +3,7 @@
 import { currentMirror } from "./changes.js";
 import { onTrusted, send, targetOf, tell } from "./channel.js";
 import { isTop } from "./frames.js";
-import { nodeBeforeInput, unsupported } from "./hand.js";
+import { nodeBeforeInput } from "./hand.js";
 import { focusedElement, serialOf } from "./nodes.js";
 import { listenToPresses } from "./pressing.js";
 import { listenToScrolling } from "./scrolling.js";
@@ -29,9 +29,8 @@ export function listenToHand() {
 function listenToWindow() {
   let ratio = devicePixelRatio;
   onTrusted("resize", () => {
-    if (ratio !== devicePixelRatio) unsupported("zooming the page");
+    send("resized", { width: innerWidth, height: innerHeight, zoomed: ratio !== devicePixelRatio });
     ratio = devicePixelRatio;
-    send("resized", { width: innerWidth, height: innerHeight });
   });
   const navigation = /** @type {EventTarget | undefined} */ (Reflect.get(window, "navigation"));
   navigation?.addEventListener("navigate", (event) => {

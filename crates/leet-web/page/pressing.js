@@ -88,7 +88,7 @@ function pressed(event) {
   endScrolling();
   press = sliding = hand.typingIn = undefined;
   if (!button) return;
-  if (button === "left" && isOnScrollBar(event, element)) return expectScrolling(Infinity);
+  if (button === "left" && isOnScrollBar(event, element)) return expectScrolling(element, Infinity);
   const isBehind = isOnBackdrop(element, event.clientX, event.clientY);
   const node = nodeBeforeInput(isBehind ? document.documentElement : element);
   if (event.button === 0 && isSlider(element) && !element.disabled) {
@@ -120,7 +120,7 @@ function moved(event, time) {
 
 /** @param {TouchEvent} event */
 function touchMoved({ touches: [first, second], timeStamp }) {
-  expectScrolling(Infinity);
+  if (first.target instanceof Element) expectScrolling(first.target, Infinity);
   if (!second || !press) return moved(first, timeStamp);
   const apart = Math.hypot(first.clientX - second.clientX, first.clientY - second.clientY);
   press.spread = [press.spread?.[0] ?? apart, apart];

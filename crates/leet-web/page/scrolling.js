@@ -4,6 +4,7 @@ import { currentMirror, flush } from "./changes.js";
 import { onTrusted, targetOf, tell } from "./channel.js";
 import { scrollerFor } from "./geometry.js";
 import { hand, modifiersOf, nodeBeforeInput, pointOf, spotOn } from "./hand.js";
+import { lineage } from "./nodes.js";
 
 /** Turns that come this close together are one gesture. */
 const TURNS_APART = 200;
@@ -11,6 +12,8 @@ const TURNS_APART = 200;
 const LONGEST_LAG = 500;
 
 let byHandUntil = -Infinity;
+/** What the hand is over, and all that is around that. @type {Element[]} */
+let around = [];
 let lastTurn = -Infinity;
 /** @type {Set<Element>} */
 const scrolled = new Set();
@@ -19,13 +22,18 @@ export function listenToScrolling() {
   onTrusted("wheel", wheeled);
   onTrusted("scroll", ({ target }) => {
     const element = target instanceof Element ? target : document.documentElement;
-    if (performance.now() < byHandUntil) scrolled.add(element);
+    // A page may scroll something else along with it.
+    if (performance.now() > byHandUntil || !around.includes(element)) return;
+    scrolled.add(element);
+    byHandUntil = Math.max(byHandUntil, performance.now() + LONGEST_LAG);
   });
   onTrusted("scrollend", report);
 }
 
-/** @param {number} longest how long from now scrolling is the hand's doing */
-export function expectScrolling(longest = LONGEST_LAG) {
+/** @param {Element} under @param {number} longest how long from now scrolling is the hand's doing */
+export function expectScrolling(under, longest) {
+  // A row may be taken out of a virtual list while the wheel still turns over it.
+  if (under.isConnected) around = lineage(under);
   byHandUntil = performance.now() + longest;
 }
 
@@ -50,8 +58,8 @@ function report() {
 /** @param {WheelEvent} event */
 function wheeled(event) {
   hand.entered = undefined;
-  expectScrolling();
   const element = targetOf(event);
+  expectScrolling(element, LONGEST_LAG);
   const isFirst = performance.now() - lastTurn > TURNS_APART;
   lastTurn = performance.now();
   const node = isFirst ? nodeBeforeInput(element) : currentMirror()?.nodeAround(element);

@@ -1,6 +1,7 @@
 // Tells whether what a step started in the page is still going on.
 
 import { isTapPending } from "./aim.js";
+import { animations, forgetChangedRoots } from "./animations.js";
 import { flush } from "./changes.js";
 import { onTrusted } from "./channel.js";
 
@@ -76,7 +77,7 @@ function conclude(patience, churning) {
   endlessChurn = churning && (endlessChurn || performance.now() - churningSince > LONGEST_CHURN);
   const busy =
     ask({ ask: "pending", ...patience }) ||
-    (document.getAnimations().some(matters) ? "an animation" : "") ||
+    (animations().some(matters) ? "an animation" : "") ||
     (isTapPending() ? "a tap" : "") ||
     (churning && !endlessChurn ? "scrolling or scheduled work" : "");
   if (!busy) flush();
@@ -86,7 +87,8 @@ function conclude(patience, churning) {
 /** Whatever is still pending is no concern of the steps to come. */
 export function endStep() {
   ask({ ask: "end" });
-  for (const animation of document.getAnimations()) earlier.add(animation);
+  for (const animation of animations()) earlier.add(animation);
+  forgetChangedRoots();
 }
 
 /** Whether an animation soon ends, and may move, show or hide something. @param {Animation} animation */

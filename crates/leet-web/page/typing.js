@@ -11,7 +11,7 @@ const NOT_KEYS =
   /^(Shift|Control|Alt|AltGraph|Meta|OS|Super|Hyper|Fn|\w+Lock|Dead|Process|Compose|Unidentified)$/;
 /** The browser acts on these itself, unless the page prevents it. */
 const BROWSER_KEYS =
-  /^(Alt\+(ArrowLeft|ArrowRight|Home|d)|(Control\+|Shift\+)?F(5|6|11|12)|(Control|Meta)\+(Shift\+)?[lrtwnqij[\]]|Browser\w+)$/;
+  /^(Alt\+(ArrowLeft|ArrowRight|Home|d)|(Control\+|Shift\+)?F(5|6|11|12)|(Control|Meta)\+((Shift\+)?([-+=[\]\ddefghjklnopqrstw]|Tab|Page\w+)|Shift\+i)|Browser\w+)$/;
 
 const PASTE_KEYS = /^((Control|Meta)\+(Shift\+)?v|Shift\+Insert)$/;
 const COPY_KEYS = /^(Control|Meta)\+[cx]$/;

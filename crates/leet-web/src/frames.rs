@@ -199,7 +199,7 @@ impl WebDriver {
             match chore {
                 Chore::Suspects(frame, count) => self.find_closed_roots(&frame, count)?,
                 Chore::Chooser(frame, field) => {
-                    drop(self.ask_with_nodes::<()>(&frame, "watchChooser", &[Some(field)])?)
+                    self.ask_with_nodes::<()>(&frame, "watchChooser", &[Some(field)])?;
                 }
                 Chore::Files { frame, names, widget, are_dropped } => {
                     let mut paths = Vec::new();

@@ -75,7 +75,9 @@ impl WebDriver {
         ) {
             self.follow_hand_to(tab);
         }
-        self.tabs.all[tab].used_at = Some(Instant::now());
+        if input != Input::KeyUp {
+            self.tabs.all[tab].used_at = Some(Instant::now());
+        }
         self.hand_did(input);
     }
 }

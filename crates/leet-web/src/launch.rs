@@ -42,7 +42,7 @@ const FLAGS: [&str; 22] = [
     "--disable-extensions",
     "--disable-component-extensions-with-background-pages",
     "--disable-default-apps",
-    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding",
+    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding,Prerender2",
     // Nothing of the browser's own comes between the tester and the page.
     "--no-first-run",
     "--no-default-browser-check",

@@ -189,7 +189,11 @@ impl WebDriver {
             }
             PageMessage::ScriptTraversal {} => self.tabs.all[tab].history.explain(),
             PageMessage::Closing {} => self.tabs.all[tab].is_closing_itself = true,
-            PageMessage::Resized { width, height } => {
+            PageMessage::Resized { .. } if self.options.device.is_some() => {}
+            PageMessage::Resized { zoomed: true, .. } => {
+                self.hand_did(Input::Unsupported("zooming the page".to_owned()))
+            }
+            PageMessage::Resized { width, height, .. } => {
                 self.resized(tab, leet_model::Viewport { width, height })
             }
             PageMessage::FrameFocused { widget } => {

@@ -27,6 +27,7 @@ pub(crate) use modules;
 /// Each after those that it imports.
 const ISOLATED: &[(&str, &str)] = modules![
     "shadows",
+    "animations",
     "nodes",
     "channel",
     "frames",
@@ -135,6 +136,7 @@ pub enum PageMessage {
     Resized {
         width: u32,
         height: u32,
+        zoomed: bool,
     },
     FrameFocused {
         widget: u32,

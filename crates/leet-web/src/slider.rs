@@ -1,14 +1,17 @@
 //! Gives a slider a number. A page's own kind is dragged until it shows that, and then nudged by keys.
 
-use leet_model::{Button, DriverError, Handle, NamedKey, Obstacle, Offset};
+use leet_model::{Button, DriverError, Handle, NamedKey, Obstacle};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::WebDriver;
 use crate::input::Outcome;
+use crate::pointer::Point;
 
-const FIRST_PULL: i32 = 8;
-const LONGEST_TRACK: i32 = 4096;
+/// In pixels.
+const FIRST_PULL: f64 = 8.0;
+const FINEST_PULL: f64 = 0.125;
+const LONGEST_TRACK: f64 = 4096.0;
 const MOST_NUDGES: usize = 200;
 
 #[derive(Deserialize)]
@@ -34,7 +37,12 @@ impl WebDriver {
         {
             return Ok(Some(obstacle));
         }
-        self.nudge(widget, number).map(|()| None)
+        for keys in
+            [[NamedKey::ArrowDown, NamedKey::ArrowUp], [NamedKey::ArrowLeft, NamedKey::ArrowRight]]
+        {
+            self.nudge(widget, number, keys)?;
+        }
+        Ok(None)
     }
 
     /// How far it is below the number, once the page has drawn it.
@@ -50,30 +58,39 @@ impl WebDriver {
             Err(obstacle) => return Ok(Some(obstacle)),
         };
         let first = self.lack(widget, number)?;
-        let (mut way, mut short, mut past) = (first.signum() as i32, 0, None);
+        let (mut way, mut short, mut past) = (first.signum(), 0.0, None);
         let mut far = FIRST_PULL;
-        while first != 0.0 && far <= LONGEST_TRACK && past.is_none_or(|past| past - short > 1) {
-            let (x, y) = if is_upright { (0, -far * way) } else { (far * way, 0) };
-            self.move_to(start.moved(Offset { x, y }))?;
+        while first != 0.0
+            && far <= LONGEST_TRACK
+            && past.is_none_or(|past| past - short > FINEST_PULL)
+        {
+            let (x, y) = if is_upright { (0.0, -far * way) } else { (far * way, 0.0) };
+            self.move_to(Point { x: start.x + x, y: start.y + y })?;
             match self.lack(widget, number)? / first {
                 0.0 => break,
                 // It runs from right to left.
-                left if left > 1.0 && way == first.signum() as i32 => way = -way,
+                left if left > 1.0 && way == first.signum() => way = -way,
                 left if left > 0.0 => short = far,
                 _ => past = Some(far),
             }
-            far = past.map_or(far * 2, |past| (short + past) / 2);
+            far = past.map_or(far * 2.0, |past| (short + past) / 2.0);
         }
         self.go_up().map(|()| None)
     }
 
-    fn nudge(&mut self, widget: Handle, number: f64) -> Result<(), DriverError> {
+    /// With a key that lowers it and one that raises it.
+    fn nudge(
+        &mut self,
+        widget: Handle,
+        number: f64,
+        keys: [NamedKey; 2],
+    ) -> Result<(), DriverError> {
         let mut lack = self.lack(widget, number)?;
         if lack == 0.0 || self.ask_about("focus", widget, Value::Null)? != Some(true) {
             return Ok(());
         }
         for _ in 0..MOST_NUDGES {
-            self.press([if lack > 0.0 { NamedKey::ArrowUp } else { NamedKey::ArrowDown }.into()])?;
+            self.press([keys[usize::from(lack > 0.0)].into()])?;
             let before = std::mem::replace(&mut lack, self.lack(widget, number)?);
             if lack == 0.0 || lack.abs() >= before.abs() {
                 break;

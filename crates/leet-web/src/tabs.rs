@@ -211,9 +211,7 @@ impl WebDriver {
         let is_steady = tab.opened_at.is_none_or(|at| at.elapsed() > LONGEST_SIZING);
         let known =
             if tab.own_size.is_some() { &mut tab.own_size } else { &mut self.tabs.viewport };
-        if let (Some(known), Some(window), true) =
-            (known, root, is_steady && self.is_recording && self.options.device.is_none())
-        {
+        if let (Some(known), Some(window), true) = (known, root, is_steady && self.is_recording) {
             let [from, to] = [std::mem::replace(known, size), size]
                 .map(|size| Rect::from([0, 0, size.width as i32, size.height as i32]));
             if from != to {

@@ -64,10 +64,9 @@ impl<'a> Launch<'a> {
         let mut apps = Apps::default();
         for (app, id) in plan.apps().zip((0..).map(AppId)) {
             match (app.kind, &plan.base, &desktop) {
-                (AppKind::Web, Some(base), _) => apps.add(
-                    Box::new(self.browser(plan, id)?),
-                    Command::Open(base.as_str().to_owned()),
-                ),
+                (AppKind::Web, Some(base), _) => {
+                    apps.add(Box::new(self.browser(plan, id)?), Command::Open(base.without_login()))
+                }
                 (AppKind::Desktop, _, Some(desktop)) => {
                     apps.add(
                         Box::new(LinuxDriver::new(desktop.clone(), self.desktop_app(app, id))?),

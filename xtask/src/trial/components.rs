@@ -112,11 +112,11 @@ fn mui(hand: &Hand<'_>) -> Result<()> {
     drag_by(hand, middle(hand, r#"slider "Lowest""#)?, (-55, 4))?;
     hand.click(r#"label "4 Stars""#)?;
     hand.click("switch")?;
-    hand.click(r#"tab "Delivery""#)?;
-    hand.click(r#"button "More""#)?;
+    hand.click("tab /delivery/i")?;
+    hand.click("button /more/i")?;
     hand.click("menuitem")?;
     hand.fill(r#"textbox "Text""#, "Ring twice")?;
-    hand.click(r#"button "Save""#)
+    hand.click("button /save/i")
 }
 
 fn shoelace(hand: &Hand<'_>) -> Result<()> {
@@ -127,7 +127,7 @@ fn shoelace(hand: &Hand<'_>) -> Result<()> {
     hand.press("Escape")?;
     drag_by(hand, middle(hand, r#"slider "Strength""#)?, (90, 0))?;
     hand.click(r#"slider "Stars""#)?;
-    hand.click(r#"text "Gift""#)?;
+    hand.click(r#"label "Gift""#)?;
     hand.click(r#"radio "Large""#)?;
     let branch = hand.bounds_of("treeitem /^Green/")?;
     hand.move_to(branch.x + 20, branch.y + 14)?;

@@ -3,7 +3,7 @@
 use leet_locate::Finder;
 use leet_model::{
     Action, Button, Chord, Handle, Key, Manner, Modifiers, NamedKey, Patterns, Rect, Role,
-    Snapshot, Spot, States, Widget,
+    Snapshot, Spot, States, Target, Widget, attribute,
 };
 
 use crate::widgets::toggle_of;
@@ -42,8 +42,9 @@ pub fn press(pressed: Widget<'_>, spot: &Spot, button: Button, held: Modifiers) 
             Button::Right => Action::RightClick,
             Button::Finger => Action::Tap,
         };
-        let at = spot.within(widget.handle).filter(|_| is_surface(widget, spot));
-        return Meant::Step(widget.handle, Box::new(action(describe(widget), Manner { at, held })));
+        let (known, target) = nameable(widget, spot);
+        let at = spot.within(known.handle).filter(|_| known != widget || is_surface(widget, spot));
+        return Meant::Step(known.handle, Box::new(action(target, Manner { at, held })));
     };
     // A toggle that is not rendered is known only by its label.
     let face = if toggle.is(States::RENDERED) { toggle } else { pressed };
@@ -54,6 +55,24 @@ pub fn press(pressed: Widget<'_>, spot: &Spot, button: Button, held: Modifiers) 
         (false, _) => Action::Check,
     };
     Meant::Step(face.handle, Box::new(action(describe(face))))
+}
+
+/// A box that only a count of boxes would tell apart is better known as a place within something around it.
+pub fn nameable<'a>(widget: Widget<'a>, spot: &Spot) -> (Widget<'a>, Target) {
+    let finder = Finder::new(widget.snapshot());
+    let has_area = |outer: &Widget<'_>| {
+        *outer == widget || spot.box_of(outer.handle).is_some_and(|bounds| !bounds.is_empty())
+    };
+    let mut around = widget.lineage().filter(has_area).map(|outer| (outer, finder.describe(outer)));
+    let is_counted = |target: &Target| {
+        target.role == Role::Generic
+            && target.id.is_none()
+            && target.attribute.is_none()
+            && target.name.is_none()
+    };
+    around
+        .find(|(_, target)| !is_counted(target))
+        .unwrap_or_else(|| (widget, finder.describe(widget)))
 }
 
 /// Whether it matters where on a widget the pointer is, as on a canvas, a map or a track.
@@ -128,7 +147,9 @@ pub fn operated(pressed: Widget<'_>) -> Widget<'_> {
         let field =
             control.labelled().filter(|field| field.is(States::RENDERED | States::EDITABLE));
         // A tree item holds other things to press, such as the arrow that opens it.
-        return if control.role == Role::TreeItem { pressed } else { field.unwrap_or(control) };
+        let is_whole = control.role != Role::TreeItem
+            || pressed.text_within(0).is_none() && pressed.text() == control.text();
+        return if is_whole { field.unwrap_or(control) } else { showing(pressed) };
     }
     // A frame's root and body are its background.
     if let Some(frame) = pressed.lineage().take(3).find(|outer| outer.role == Role::Frame) {
@@ -137,7 +158,21 @@ pub fn operated(pressed: Widget<'_>) -> Widget<'_> {
     // With no role to go by, the text that was pressed is the surest thing to press again.
     let clickable = pressed.lineage().take(CLICKABLE_DEPTH).find(|outer| outer.is_control());
     let is_icon = |outer: &Widget<'_>| outer.text_within(0).is_some();
-    clickable.filter(|outer| is_icon(outer) || outer.given_name().is_some()).unwrap_or(pressed)
+    clickable
+        .filter(|outer| is_icon(outer) || outer.given_name().is_some())
+        .unwrap_or(showing(pressed))
+}
+
+/// The slot whose text a widget shows, if that is all it holds. The pointer never lands on a slot itself.
+fn showing(widget: Widget<'_>) -> Widget<'_> {
+    let is_slot = |inner: &Widget<'_>| {
+        inner.attribute(attribute::TAG) == Some("slot") && !inner.runs.is_empty()
+    };
+    widget
+        .children()
+        .next()
+        .filter(|only| widget.children.len() == 1 && is_slot(only))
+        .unwrap_or(widget)
 }
 
 /// The hovers that brought a pressed widget out, given how the last step left the app.

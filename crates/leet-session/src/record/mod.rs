@@ -162,11 +162,8 @@ impl Recorder<'_, '_> {
             .chain(has(AppKind::Web).then_some(Item::Viewport(environment.viewport)))
             .chain(has(AppKind::Desktop).then_some(Item::Screen(environment.screen)))
             .chain([Item::Locale(environment.locale), Item::TimeZone(environment.time_zone)])
-            .chain(plan.base.as_ref().filter(|base| base.password().is_some()).map(|base| {
-                Item::Authenticate(
-                    Value::text(base.user()),
-                    Value::Variable(Base::PASSWORD.to_owned()),
-                )
+            .chain(plan.base.as_ref().and_then(Base::account).map(|(name, _)| {
+                Item::Authenticate(Value::Text(name), Value::Variable(Base::PASSWORD.to_owned()))
             }));
         self.draft.append(header.map(|item| print_item(&item)).chain([String::new()]))?;
 

@@ -272,7 +272,7 @@ impl Press {
 
     fn drag(&self, release: &Release, now: &Snapshot) -> Option<(Handle, Action)> {
         let pressed = self.seen.get(self.spot.widget()?)?;
-        let source = meaning::dragged(pressed, &self.spot);
+        let (source, target) = meaning::nameable(meaning::dragged(pressed, &self.spot), &self.spot);
         let is_handle = source.role == Role::Separator
             || self.spot.box_of(source.handle).is_some_and(meaning::is_thin);
         let onto =
@@ -284,20 +284,13 @@ impl Press {
                 let snapshot = if shown(&self.seen) == Some(true) { &self.seen } else { now };
                 let place =
                     meaning::dropped_on(snapshot.get(over.widget()?)?, over, release.dropped)?;
+                let (place, named) = meaning::nameable(place, over);
                 let is_own =
                     source.handle == place.handle || !release.dropped && source.is_within(place);
-                (!is_own).then(|| {
-                    Destination::On(
-                        Finder::new(snapshot).describe(place),
-                        over.within(place.handle),
-                    )
-                })
+                (!is_own).then(|| Destination::On(named, over.within(place.handle)))
             });
         let destination = onto.unwrap_or(Destination::By(release.path.last().copied()?));
         let manner = Manner { at: self.spot.within(source.handle), ..self.action.manner() };
-        Some((
-            source.handle,
-            Action::Drag(Finder::new(&self.seen).describe(source), destination, manner),
-        ))
+        Some((source.handle, Action::Drag(target, destination, manner)))
     }
 }

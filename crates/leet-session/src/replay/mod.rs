@@ -42,6 +42,7 @@ pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> R
         );
         session.oracle.write(&Entry::Notice(notice))?;
     }
+    let mut call_start = None;
     let result = plan.steps().take_while(is_wanted).try_for_each(|(line, step)| {
         if step.action().is_some() {
             heal::end_trial(session)?;
@@ -51,7 +52,9 @@ pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> R
             plan.below(line).next().is_some_and(|(next, _)| next.number == line.number);
         let agenda = session.oracle.agenda.take_if(|_| is_within_call);
         let guide = line.origin.is_none().then_some(&plan.guide);
-        let result = Replay::new(session, plan, line, guide).run(&step);
+        let start = call_start.take().unwrap_or_else(Instant::now);
+        call_start = is_within_call.then_some(start);
+        let result = Replay::new(session, plan, line, guide).run(&step, start);
         session.oracle.agenda = session.oracle.agenda.take().or(agenda);
         result
     });
@@ -71,7 +74,7 @@ pub(crate) fn follow(
     line: &Line,
     step: &Step,
 ) -> Result<(), Halt> {
-    Replay::new(session, plan, line, None).run(step)
+    Replay::new(session, plan, line, None).run(step, Instant::now())
 }
 
 /// One step on its way through the loop.
@@ -139,8 +142,8 @@ impl<'s, 'a> Replay<'s, 'a> {
         }
     }
 
-    fn run(mut self, step: &Step) -> Result<(), Halt> {
-        let start = Instant::now();
+    /// The steps of a call count their time from its start.
+    fn run(mut self, step: &Step, start: Instant) -> Result<(), Halt> {
         if step.action().is_some() {
             self.give_answers();
             self.look_out();

@@ -79,8 +79,8 @@ impl Plan {
         }
         secrets.extend(
             base.as_ref()
-                .and_then(Base::password)
-                .map(|password| (Base::PASSWORD.to_owned(), password.to_owned())),
+                .and_then(Base::account)
+                .map(|(_, password)| (Base::PASSWORD.to_owned(), password)),
         );
         if problems.is_empty() {
             Ok(Self {
@@ -174,6 +174,7 @@ impl Plan {
                 _ => {}
             }
         }
+        access.account = self.base.as_ref().and_then(Base::account).or(access.account);
         access
     }
 

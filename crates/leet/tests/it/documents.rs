@@ -34,22 +34,22 @@ fn nested_late_and_cross_origin_frames_are_recorded_like_the_rest() {
         &bench,
         "frames.html",
         |hand| {
-            hand.fill(r#"1st textbox in frame "Card""#, "Ada")?;
-            hand.click(r#"1st button in frame "Card""#)?;
+            hand.fill(r#"textbox in frame "Card""#, "Ada")?;
+            hand.click(r#"button in frame "Card""#)?;
             hand.click(r#"button in frame "Nested""#)?;
             hand.click(r#"button "Add""#)?;
             hand.click(r#"button in frame "Late""#)?;
             hand.click(r#"link in frame "Late""#)?;
-            hand.click(r#"1st button "Pay""#)
+            hand.click(r#"button "Pay""#)
         },
         &[
             r#"type textbox "Holder" in frame "Card" "Ada""#,
             r#"click button "Pay" in frame "Card""#,
-            r#"click button "Pay" in frame "Nested""#,
+            r#"click button "Pay" in frame "Nested" in frame "Card""#,
             r#"click button "Add""#,
             r#"click button "Pay" in frame "Late""#,
             r#"click link "Leave" in frame "Late""#,
-            r#"click button "Pay" in document"#,
+            r#"click button "Pay""#,
         ],
         &["Card Ada", "Nested ", "Late ", "second", "outer"],
     );
@@ -96,11 +96,14 @@ fn tabs_and_pop_ups_are_named_by_title_and_closing_one_returns_to_its_opener() {
             hand.turn_to("ctrl+1", "Shop")?;
             hand.click(r#"button "Done" in document "Shop""#)?;
             hand.click(r#"button "Pick""#)?;
+            hand.until_window_is(|name| name.starts_with("Colours"))?;
             hand.click(r#"button "Red""#)?;
+            hand.until_window_is(|name| name.starts_with("Shop"))?;
             hand.turn_to("ctrl+2", "Help")?;
             hand.press("ctrl+w")?;
             hand.click(r#"button "Done""#)?;
             hand.turn_to("ctrl+t", "New Tab")?;
+            hand.xdotool(&["key", "ctrl+l"])?;
             hand.xdotool(&["type", &format!("{}/tab.html", bench.site.address)])?;
             hand.press("Return")?;
             hand.click(r#"button "Done""#)
@@ -181,7 +184,7 @@ fn a_page_from_the_back_forward_cache_is_seen_again_with_its_frames() {
             r#"click link "Help""#,
             "back",
             r#"click button "Clicked""#,
-            r#"click button "Inside""#,
+            r#"click button "Inside" in frame "Inner""#,
         ],
         &["restored", "inner"],
     );

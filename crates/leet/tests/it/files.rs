@@ -18,8 +18,13 @@ fn an_uploaded_file_is_kept_beside_the_script() {
                 fs::write(&file, content)?;
                 hand.point_at(&format!("button {button:?}"))?;
                 hand.opening_a_window(&["click", "1"])?;
-                hand.xdotool(&["type", &format!("{}\n", file.display())])?;
-                hand.until_script_ends_with("cat.txt\"")?;
+                hand.until_window_is(|name| name.starts_with("Open"))?;
+                hand.xdotool(&["type", &file.to_string_lossy()])?;
+                // The dialog takes a moment to see that the file is there.
+                xtask::wait_for("the dialog to take the file", || {
+                    hand.xdotool(&["key", "alt+o", "sleep", "1"]).ok()?;
+                    hand.script().ends_with("cat.txt\"\n").then_some(())
+                })?;
                 hand.until_settled()?;
             }
             Ok(fs::remove_file(&file)?)

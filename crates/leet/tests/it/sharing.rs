@@ -37,10 +37,7 @@ fn a_procedure_is_written_once_and_takes_secrets() {
     );
     let ran = bench.leet(&["run", ".", "--json", "results.json"]);
     assert_eq!(ran.exits(0).json["sessions"].as_array().unwrap().len(), 1);
-    assert_eq!(
-        Vec::from_iter(ran.steps().iter().map(|step| &step["line"])),
-        [3, 3, 3, 3, 4, 4, 4, 4]
-    );
+    assert_eq!(Vec::from_iter(ran.steps().iter().map(|step| &step["line"])), [3, 4]);
     assert_eq!(
         bench.site.effects(),
         ["login ada@example.test,hunter22", "login bo@example.test,plain"]
@@ -137,10 +134,8 @@ fn headers_and_the_account_go_to_the_app_alone() {
     assert!(!bench.all_files().contains("hunter22") && !bench.all_files().contains("k3y-0001"));
 
     bench.variables[1].1 = "mistaken".to_owned();
-    assert_eq!(
-        bench.replay(&[]).found("/message"),
-        [("failed-request", "GET /guarded.html answered 401")]
-    );
+    bench.append(r#"expect title "Who are you?""#);
+    bench.replay(&[]).exits(0);
 }
 
 #[test]
