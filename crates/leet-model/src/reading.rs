@@ -62,6 +62,18 @@ impl Widget<'_> {
         Some((now.parse().ok()?, farthest.parse().ok()?))
     }
 
+    /// What scrolls it: itself, or a plain box that it fills or that fills it.
+    pub fn scroller(self) -> Option<Self> {
+        let is_box = |other: &Self| other.role == Role::Generic && other.is(States::RENDERED);
+        let holds_one = |outer: &Self| {
+            outer.children().filter(|part| part.role != Role::ScrollBar).count() == 1
+        };
+        let within =
+            self.subtree().skip(1).take_while(|inner| is_box(inner) || !inner.is(States::RENDERED));
+        let around = self.ancestors().take_while(|outer| is_box(outer) && holds_one(outer));
+        [self].into_iter().chain(within).chain(around).find(|each| each.scroll().is_some())
+    }
+
     /// `None` if the widget has no such thing, or the platform does not tell it.
     pub fn reading(self, what: Reading) -> Option<String> {
         let stated = |key| self.attribute(key).map(str::to_owned);
@@ -73,7 +85,9 @@ impl Widget<'_> {
             Reading::Selection => self.selection(),
             Reading::Min => stated(attribute::MIN),
             Reading::Max => stated(attribute::MAX),
-            Reading::Scroll => self.scroll().map(|(now, _)| now.to_string()),
+            Reading::Scroll => {
+                self.scroller().and_then(Self::scroll).map(|(now, _)| now.to_string())
+            }
             Reading::Rows => of_table(Self::row_count),
             Reading::Columns => of_table(Self::column_count),
             Reading::Row => self.row_number().map(|number| number.to_string()),

@@ -6,7 +6,7 @@ use std::time::Instant;
 use leet_locate::{Finder, Identities, ObjectMap};
 use leet_model::{
     Act, Action, Changes, Delta, DriverError, Event, Finding, Handle, Input, Needs, Observation,
-    RequestKind, Severity, Snapshot, Target, Value, Widget, WidgetSummary, Write,
+    RequestKind, Severity, Snapshot, States, Target, Value, Widget, WidgetSummary, Write,
 };
 use leet_rules::{Checker, Conditions, Failure, RuleBase};
 use leet_run::{Blame, Entry, Log, Problem, StepResult};
@@ -39,6 +39,8 @@ pub struct Oracle<'a> {
     pub(crate) stirs: u64,
     /// The targets that must show during this action, and whether each has.
     pub(crate) glimpses: Vec<(Target, bool)>,
+    /// Whether the app has ever shown a rich-text or code editor.
+    pub(crate) has_seen_editor: bool,
     changed: bool,
     identities: Identities,
     /// Each finding's number, by its rule and key.
@@ -76,6 +78,7 @@ impl<'a> Oracle<'a> {
             survey: None,
             stirs: 0,
             glimpses: Vec::new(),
+            has_seen_editor: false,
             changed: false,
             identities: Identities::default(),
             findings: FxHashMap::default(),
@@ -175,6 +178,7 @@ impl<'a> Oracle<'a> {
             Entry::Delta(delta) => {
                 let (at, mut changes) = (delta.at, Changes::default());
                 self.stirs += u64::from(is_noticeable(&delta, &self.snapshot));
+                self.has_seen_editor |= delta.changed.iter().any(|widget| widget.is(States::RICH));
                 self.snapshot.apply(delta, &mut changes);
                 for (target, is_seen) in self.glimpses.iter_mut().filter(|(_, is_seen)| !is_seen) {
                     *is_seen =

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use leet_model::{Driver, Patience};
 use leet_run::{Blame, Heal, Problem};
@@ -29,6 +29,8 @@ pub struct Session<'a> {
     pub(crate) settings: Settings,
     /// How long a step waits for its target.
     pub(crate) search_time: Duration,
+    /// When the app was last given input.
+    pub(crate) acted_at: Instant,
     pub(crate) oracle: Oracle<'a>,
     /// The healed step, by line, whose writes are limited.
     pub(crate) on_trial: Option<(usize, Heal)>,
@@ -36,7 +38,14 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(driver: Box<dyn Driver>, oracle: Oracle<'a>, settings: Settings) -> Self {
-        Self { driver, settings, search_time: settings.timeout, oracle, on_trial: None }
+        Self {
+            driver,
+            settings,
+            search_time: settings.timeout,
+            acted_at: Instant::now(),
+            oracle,
+            on_trial: None,
+        }
     }
 
     /// Closes the app.

@@ -82,7 +82,7 @@ fn property(widget: Widget<'_>, name: &str) -> Value {
         "id" => json!(widget.id),
         "bounds" => json!(widget.bounds),
         "attributes" => json!(widget.attributes),
-        "scroll" => json!(widget.scroll()),
+        "scroll" => json!(widget.scroller().and_then(Widget::scroll)),
         "number" => json!(widget.number()),
         "rowList" => widget.rows().map(|row| json!(row.handle)).collect(),
         "cellList" => widget.cells().map(|cell| json!(cell.handle)).collect(),

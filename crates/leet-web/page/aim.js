@@ -3,7 +3,7 @@
 import { currentMirror, elementOf } from "./changes.js";
 import { onTrusted, send, targetOf } from "./channel.js";
 import { viewportOf } from "./frames.js";
-import { elementAt, isOnBackdrop, lineage } from "./nodes.js";
+import { boxOf, contentRects, elementAt, isOnBackdrop, lineage } from "./nodes.js";
 
 /** @typedef {{ x: number, y: number, fit: number }} Spot */
 
@@ -19,11 +19,12 @@ let expected;
 /** When a finger came up that has not yet become a click. */
 let tappedAt = -Infinity;
 
-/** @param {number} serial @param {{ at: Point | null, willPress: boolean }} how */
-export function aim(serial, { at, willPress }) {
+/** @param {number} serial @param {{ at: Point | null, willPress: boolean, mayBeCovered: boolean }} how */
+export function aim(serial, { at, willPress, mayBeCovered }) {
   const element = elementOf(serial);
   if (!element) return "gone";
   const found = search(element, at);
+  if (mayBeCovered && found.cover && at) return { at: pointOn(element, at) };
   if (willPress) expected = found.spot && { element, fit: found.spot.fit };
   return found.spot ? { at: found.spot } : missed(found.cover);
 }
@@ -68,7 +69,7 @@ export function bringIntoView(serial, { at, block }) {
 
 /** @param {Element} element @param {Point} at */
 function pointOn(element, at) {
-  const { left, top, width, height } = element.getBoundingClientRect();
+  const { left, top, width, height } = boxOf(element);
   const within = (/** @type {number} */ offset, /** @type {number} */ side) =>
     Math.max(Math.min(offset, Math.ceil(side) - 1), 0);
   return { x: Math.round(left) + within(at.x, width), y: Math.round(top) + within(at.y, height) };
@@ -114,9 +115,7 @@ function* points(element) {
   if (element === document.documentElement)
     return yield* pointsIn([new DOMRect(0, 0, innerWidth, innerHeight)]);
   yield* pointsIn(element.getClientRects());
-  const content = document.createRange();
-  content.selectNodeContents(element);
-  yield* pointsIn(content.getClientRects());
+  yield* pointsIn(contentRects(element).filter(({ width }) => width > 0));
   for (const label of facesOf(element).slice(1)) yield* pointsIn(label.getClientRects());
 }
 
@@ -143,7 +142,8 @@ function fitOf(hit, element) {
     const facts = currentMirror()?.nodes.get(outer)?.facts;
     if (facts?.patterns || facts?.labelFor) fit = FIT.innerControl;
   }
-  const passesThrough = getComputedStyle(element).pointerEvents === "none";
+  const { pointerEvents, display } = getComputedStyle(element);
+  const passesThrough = pointerEvents === "none" || display === "contents";
   if (
     passesThrough &&
     lineage(element).slice(0, 3).includes(hit) &&

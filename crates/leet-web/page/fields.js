@@ -45,6 +45,7 @@ export function isTextField(element) {
 
 /** @param {Element} element @returns {element is HTMLElement} */
 export function isEditingHost(element) {
+  if (element === document.body && document.designMode === "on") return true;
   return (
     element instanceof HTMLElement &&
     element.hasAttribute("contenteditable") &&

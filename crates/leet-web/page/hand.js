@@ -2,6 +2,7 @@
 
 import { currentMirror, flush } from "./changes.js";
 import { tell } from "./channel.js";
+import { boxOf } from "./nodes.js";
 
 /** @import { MirrorNode } from "./nodes.js" */
 
@@ -33,7 +34,8 @@ export function nodeBeforeInput(element) {
 export function spotOn(node, at, earlier) {
   const boxes = [];
   for (let outer = node; outer && boxes.length < BOXES_TOLD; outer = outer.parent) {
-    const { x, y, width, height } = earlier?.get(outer) ?? outer.element.getBoundingClientRect();
+    const { x, y, width, height } =
+      (earlier?.get(outer)?.height && earlier.get(outer)) || boxOf(outer.element);
     boxes.push([outer.serial, [x, y, width, height].map(Math.round)]);
   }
   return { at, boxes };

@@ -131,7 +131,10 @@ export function innermost(start, pick) {
 /** @param {number} x @param {number} y */
 export function elementAt(x, y) {
   const element = document.elementFromPoint(x, y);
-  return element && innermost(element, (root) => root.elementFromPoint(x, y));
+  // For text in a slot the browser names the host, and has what is around the slot below that.
+  const within = (/** @type {ShadowRoot} */ root) =>
+    root.elementsFromPoint(x, y).find((each) => each.getRootNode() === root) ?? null;
+  return element && innermost(element, within);
 }
 
 /** A hit on a modal dialog outside its box is one on its backdrop. @param {Element} hit @param {number} x @param {number} y */
@@ -139,4 +142,24 @@ export function isOnBackdrop(hit, x, y) {
   if (!(hit instanceof HTMLDialogElement)) return false;
   const { left, right, top, bottom } = hit.getBoundingClientRect();
   return x < left || x > right || y < top || y > bottom;
+}
+
+/** The lines of what an element holds, which for a slot is what it shows. @param {Element} element */
+export function contentRects(element) {
+  const assigned =
+    element instanceof HTMLSlotElement ? element.assignedNodes({ flatten: true }) : [];
+  const range = document.createRange();
+  range.selectNodeContents(element);
+  if (assigned.length === 0) return [...range.getClientRects()];
+  return assigned.flatMap((node) => {
+    range.selectNode(node);
+    return [...range.getClientRects()];
+  });
+}
+
+/** An element with no box of its own is where its content starts. @param {Element} element */
+export function boxOf(element) {
+  const own = element.getBoundingClientRect();
+  if (own.width > 0 || own.height > 0) return own;
+  return contentRects(element).find(({ width }) => width > 0) ?? own;
 }

@@ -3,6 +3,7 @@
 import { currentMirror, drainMutations, flush, onMutations } from "./changes.js";
 import { onTrusted, targetOf, tell } from "./channel.js";
 import { isSlider } from "./fields.js";
+import { scrollOf } from "./geometry.js";
 import { hand, modifiersOf, nodeBeforeInput, pointOf, spotOn, unsupported } from "./hand.js";
 import { elementAt, isOnBackdrop, lineage, serialOf } from "./nodes.js";
 import { endScrolling, expectScrolling, isOnScrollBar } from "./scrolling.js";
@@ -19,7 +20,7 @@ import { currentSelection } from "./selection.js";
  * @property {Map<MirrorNode, DOMRect>} [boxes] of what was in view as it began to move
  * @property {string | undefined} selection as it began
  * @property {boolean} isFinger
- * @property {boolean} [hasScrolled]
+ * @property {Map<MirrorNode, string>} scrolls where each container was scrolled to as it began
  * @property {[first: number, last: number]} [spread] between two fingers
  */
 
@@ -51,7 +52,7 @@ export function listenToPresses() {
   onTrusted("dragend", ended);
   onTrusted("touchmove", touchMoved);
   for (const type of /** @type {const} */ (["touchend", "touchcancel"])) onTrusted(type, ended);
-  onTrusted("scroll", () => press && (press.hasScrolled = true));
+
   onTrusted("dblclick", doubleClicked);
   onTrusted("click", (event) => {
     const isInEditor = /** @type {HTMLElement} */ (targetOf(event)).isContentEditable;
@@ -104,7 +105,17 @@ function pressed(event) {
   tell("press", { spot: spotOn(node, start), button, held: modifiersOf(event), entered });
   const selection = currentSelection()?.text;
   if (event.button === 0)
-    press = { node, start, since: event.timeStamp, path: [], selection, isFinger };
+    press = {
+      node,
+      start,
+      since: event.timeStamp,
+      path: [],
+      selection,
+      isFinger,
+      scrolls: new Map(
+        [...(currentMirror()?.scrollers ?? [])].map((each) => [each, placeOf(each)]),
+      ),
+    };
 }
 
 /** @param {MouseEvent | Touch} event @param {number} time */
@@ -134,7 +145,7 @@ function ended(event, dropped = false) {
   const { start, path, rested, since, spread } = last;
   press = undefined;
   if (spread) return tell("pinch", { scale: spread[1] / Math.max(spread[0], 1) });
-  if (last.isFinger && last.hasScrolled) return tell("cancel");
+  if (last.isFinger && isScrolled(last.node, last)) return tell("cancel");
   if (last.isFinger) endScrolling();
   const told = { path, rested: rested ?? event.timeStamp - since, dropped };
   const end = rested === undefined ? undefined : path.at(-1);
@@ -147,6 +158,19 @@ function ended(event, dropped = false) {
     over: spotUnder(last, { x: start.x + end.x, y: start.y + end.y }, dropped),
     selected: isSelecting ? [serialOf(selection.holder), selection.text] : undefined,
   });
+}
+
+/** @param {MirrorNode} scroller */
+function placeOf(scroller) {
+  return scrollOf(scroller).split(" ")[0] || "0,0";
+}
+
+/** Whether anything around a node has been scrolled during a press. @param {MirrorNode | undefined} node @param {Press} since */
+function isScrolled(node, { scrolls }) {
+  for (let outer = node; outer; outer = outer.parent) {
+    if (scrolls.has(outer) && scrolls.get(outer) !== placeOf(outer)) return true;
+  }
+  return false;
 }
 
 function boxesInView() {
@@ -169,12 +193,13 @@ function boxesInView() {
  * goes by where they were, within the nearest container that has stayed in its place.
  * @param {Press} drag @param {Point} at @param {boolean} dropped
  */
-function spotUnder({ node: source, boxes = new Map(), hasScrolled }, at, dropped) {
-  const mirror = currentMirror();
+function spotUnder(drag, at, dropped) {
+  const [{ node: source, boxes = new Map() }, mirror] = [drag, currentMirror()];
   const hit = elementAt(at.x, at.y);
   const under = [hit, ...document.elementsFromPoint(at.x, at.y)].map((each) =>
     mirror?.nodeAround(each),
   );
+  const hasScrolled = under.some((each) => isScrolled(each, drag));
   // What is new is a copy that follows the pointer, unless it has taken the drop.
   let node = under.find((each) => each && (boxes.has(each) || dropped || hasScrolled));
   if (!node || !boxes.has(node) || hasScrolled) {
@@ -185,8 +210,13 @@ function spotUnder({ node: source, boxes = new Map(), hasScrolled }, at, dropped
     const box = boxes.get(each);
     return !!box && at.x >= box.left && at.x < box.right && at.y >= box.top && at.y < box.bottom;
   };
+  const hasMoved = (/** @type {MirrorNode} */ each) =>
+    JSON.stringify(boxes.get(each)) !== JSON.stringify(each.element.getBoundingClientRect());
+  const hitNode = node;
   while (node.parent && !holds(node)) node = node.parent;
-  return spotOn(deepest(node, holds, boxes), at, boxes);
+  const before = deepest(node, holds, boxes);
+  // What lay there and still does is not on top, or it would have been hit.
+  return spotOn(node === hitNode && !hasMoved(before) ? node : before, at, boxes);
 }
 
 /** @param {MirrorNode} outer @param {(node: MirrorNode) => boolean} holds @param {Map<MirrorNode, DOMRect>} boxes @returns {MirrorNode} */

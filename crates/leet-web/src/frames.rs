@@ -74,12 +74,6 @@ impl WebDriver {
             "frameNavigated" => {
                 (frame.is_leaving, frame.is_stirred, frame.parent) =
                     (false, true, event.frame.parent_id.clone());
-                // Without a live accessibility tree, each role and name costs 200 times as much.
-                self.connection.send(
-                    Some(session),
-                    "Accessibility.getRootAXNode",
-                    json!({ "frameId": id }),
-                );
                 self.network.keep_only(&id, &event.frame.loader_id);
                 if is_main {
                     // A page that leaves on a press never sees the button come up.
@@ -110,7 +104,14 @@ impl WebDriver {
         if name == "executionContextCreated" {
             let context = Some(message.read::<ContextCreated>()?.context)
                 .filter(|context| context.name == page::WORLD)?;
-            let frame = self.tree.frames.entry(context.aux_data.frame_id.clone()).or_default();
+            let id = &context.aux_data.frame_id;
+            // Without a live accessibility tree, each role and name costs 200 times as much.
+            self.connection.send(
+                Some(session),
+                "Accessibility.getRootAXNode",
+                json!({ "frameId": id }),
+            );
+            let frame = self.tree.frames.entry(id.clone()).or_default();
             (frame.tab, frame.session) =
                 (self.sessions.get(session)?.tab.clone(), session.to_owned());
             (frame.context, frame.told, frame.is_placed, frame.is_stirred) =

@@ -41,7 +41,10 @@ impl WebDriver {
             Command::Drop(aim) => self.drop_on(*aim),
             Command::Pinch { aim, scale } => self.pinch(*aim, *scale),
             Command::Wheel { aim, by } => self.wheel(*aim, *by),
-            Command::Scroll { widget, to } => self.have_page_do("scrollTo", *widget, json!(to)),
+            Command::Scroll { widget, to } => {
+                let scroller = self.tree.held_by(*widget).and_then(|frame| frame.root());
+                self.have_page_do("scrollTo", scroller.unwrap_or(*widget), json!(to))
+            }
             Command::ScrollTo(widget) => Ok(self.reach((*widget).into(), false)?.err()),
             Command::Set { widget, number } => self.set(*widget, *number),
             Command::Invoke(widget) => self.have_page_do("invoke", *widget, Value::Null),

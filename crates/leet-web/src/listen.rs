@@ -56,6 +56,9 @@ impl WebDriver {
             }
             ("Runtime" | "Log", _) if is_apps => self.script_event(name, message),
             ("Inspector", "targetCrashed") if is_apps => self.crashed(tab?),
+            ("Inspector", "targetCrashed") => {
+                self.context_event(id, "executionContextsCleared", message)
+            }
             _ => None,
         }
     }

@@ -88,7 +88,7 @@ impl WebDriver {
         let (mut widget, mut function, mut at) = (aim.widget, "aim", json!(aim.manner.at));
         loop {
             let aimed =
-                self.ask_about(function, widget, json!({ "at": at, "willPress": will_press }))?;
+                self.ask_about(function, widget, json!({ "at": at, "willPress": will_press, "mayBeCovered": self.pointer.down.is_some() }))?;
             let Some(frame) = self.tree.frame_of(widget) else { return Ok(Err(Obstacle::Gone)) };
             let point = match aimed {
                 Some(Aimed::At(point)) => point,

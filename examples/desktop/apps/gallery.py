@@ -7,7 +7,7 @@ import time
 import gi
 
 gi.require_version("Gtk", "3.0")
-from gi.repository import Gtk  # noqa: E402
+from gi.repository import Gdk, Gtk  # noqa: E402
 
 ROWS = int(os.environ.get("GALLERY_ROWS", "200"))
 
@@ -17,7 +17,7 @@ class Gallery(Gtk.Window):
         super().__init__(title="Gallery", default_width=520, default_height=440)
         self.status = Gtk.Label(label=os.environ.get("GALLERY_GREETING", "Ready"))
         tabs = Gtk.Notebook()
-        for name, page in [("Form", self.form()), ("Lists", self.lists()), ("Faults", self.faults())]:
+        for name, page in [("Form", self.form()), ("Lists", self.lists()), ("Faults", self.faults()), ("Board", self.board())]:
             tabs.append_page(page, Gtk.Label(label=name))
         box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
         box.pack_start(self.menus(), False, False, 0)
@@ -126,6 +126,27 @@ class Gallery(Gtk.Window):
             button.connect("clicked", lambda _, fault=fault: fault())
             box.add(button)
         return Gtk.ScrolledWindow(child=box)
+
+    def board(self) -> Gtk.Box:
+        def note(_, event: Gdk.EventButton) -> None:
+            held = Gtk.accelerator_get_label(0, event.state & Gtk.accelerator_get_default_mod_mask())
+            self.tell(f"{event.type.value_nick} {event.button} at {event.x:.0f},{event.y:.0f} {held}".strip())
+
+        area = Gtk.DrawingArea(vexpand=True)
+        area.add_events(Gdk.EventMask.BUTTON_PRESS_MASK | Gdk.EventMask.BUTTON_RELEASE_MASK | Gdk.EventMask.SCROLL_MASK)
+        area.connect("button-release-event", note)
+        area.connect("scroll-event", lambda _, event: self.tell(f"wheel {event.direction.value_nick}"))
+        card, tray = Gtk.Button(label="Card"), Gtk.Button(label="Tray")
+        card.drag_source_set(Gdk.ModifierType.BUTTON1_MASK, [], Gdk.DragAction.COPY)
+        card.drag_source_add_text_targets()
+        card.connect("drag-data-get", lambda _, context, data, *rest: data.set_text("Card", -1))
+        tray.drag_dest_set(Gtk.DestDefaults.ALL, [], Gdk.DragAction.COPY)
+        tray.drag_dest_add_text_targets()
+        tray.connect("drag-data-received", lambda _, context, x, y, data, *rest: self.tell(f"got {data.get_text()}"))
+        box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+        for part in [card, area, tray]:
+            box.add(part)
+        return box
 
     def work(self) -> None:
         self.tell(f"worked {sum(range(20_000_000))}")

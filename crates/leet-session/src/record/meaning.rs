@@ -25,12 +25,23 @@ pub enum Meant {
 
 pub fn press(pressed: Widget<'_>, spot: &Spot, button: Button, held: Modifiers) -> Meant {
     let describe = |widget| Finder::new(pressed.snapshot()).describe(widget);
-    let widget = operated(pressed);
+    let meant = operated(pressed);
+    // A press on what is disabled still takes the focus away, or closes a menu.
+    let is_able =
+        |outer: &Widget<'_>| outer.is(States::ENABLED) && spot.box_of(outer.handle).is_some();
+    let widget = match meant.is(States::ENABLED) {
+        true => meant,
+        false => pressed
+            .lineage()
+            .skip_while(|outer| pressed.is_within(meant) && *outer != meant)
+            .find(is_able)
+            .unwrap_or(meant),
+    };
     let is_main = matches!(button, Button::Left | Button::Finger);
     if is_main && pressed.lineage().any(|outer| outer.can(Patterns::SELECTION)) {
         return Meant::Nothing;
     }
-    if !widget.is(States::ENABLED) && button != Button::Right {
+    if !widget.is(States::ENABLED) {
         return Meant::Unsupported(format!("a click on {}, which is disabled", describe(widget)));
     }
     let is_plain = button == Button::Left && held.is_empty();
@@ -43,7 +54,9 @@ pub fn press(pressed: Widget<'_>, spot: &Spot, button: Button, held: Modifiers) 
             Button::Finger => Action::Tap,
         };
         let (known, target) = nameable(widget, spot);
-        let at = spot.within(known.handle).filter(|_| known != widget || is_surface(widget, spot));
+        let at = spot.within(known.handle).filter(|_| {
+            known != meant || is_surface(widget, spot) || is_on_own_part(pressed, widget)
+        });
         return Meant::Step(known.handle, Box::new(action(target, Manner { at, held })));
     };
     // A toggle that is not rendered is known only by its label.
@@ -73,6 +86,22 @@ pub fn nameable<'a>(widget: Widget<'a>, spot: &Spot) -> (Widget<'a>, Target) {
     around
         .find(|(_, target)| !is_counted(target))
         .unwrap_or_else(|| (widget, finder.describe(widget)))
+}
+
+/// Whether the press is on something within a control that does a thing of its own, as the cross on a chip does.
+fn is_on_own_part(pressed: Widget<'_>, control: Widget<'_>) -> bool {
+    let is_own = |part: Widget<'_>| {
+        let words = [part.attribute(attribute::CLASS), part.id.as_deref()]
+            .map(|words| words.unwrap_or_default().to_lowercase());
+        let removes = ["clear", "close", "delete", "dismiss", "remove"]
+            .iter()
+            .any(|verb| words.iter().any(|words| words.contains(verb)));
+        (part.can(Patterns::INVOKE) || removes) && part.text_within(0).is_some()
+    };
+    let has_text = control.text_within(0).is_none();
+    has_text
+        && pressed.is_within(control)
+        && pressed.lineage().take_while(|part| *part != control).any(is_own)
 }
 
 /// Whether it matters where on a widget the pointer is, as on a canvas, a map or a track.

@@ -34,6 +34,7 @@ const LISTEN: Duration = Duration::from_millis(50);
 /// A pause this long in a field ends the step. Typing on amends it.
 const TYPING_PAUSE: Duration = Duration::from_millis(1500);
 const BETWEEN_KEYS: Duration = Duration::from_millis(100);
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 const LAST_SETTLE: Duration = Duration::from_secs(1);
 
 /// Where a recording begins.
@@ -133,6 +134,8 @@ struct Recorded {
     action: Action,
     widget: Option<Handle>,
     sighting: Option<Sighting>,
+    /// Whether it came right after a step on the same widget.
+    is_repeat: bool,
     /// The sliders that its press may move, and the app before that.
     sliders: Option<(Vec<Handle>, Snapshot)>,
     /// The lines below it that answer its dialogs, until they are shown.
@@ -260,6 +263,10 @@ impl Recorder<'_, '_> {
             action,
             widget,
             sighting,
+            is_repeat: self
+                .last
+                .as_ref()
+                .is_some_and(|last| last.widget == widget && last.changed.elapsed() < DOUBLE_CLICK),
             sliders: None,
             answers: Vec::new(),
             open: true,
@@ -301,6 +308,7 @@ impl Recorder<'_, '_> {
             self.take_back_idle_toggle()?;
         }
         self.restate_slide()?;
+        self.restate_repeat()?;
         self.merge_equal_secrets()?;
         self.scrolls.stirs = self.session.oracle.stirs;
         self.settled = as_left;

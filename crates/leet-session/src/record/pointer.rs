@@ -175,6 +175,30 @@ impl Recorder<'_, '_> {
         if counts_clicks && !answered || matches!(last.action, Action::Tap(..)) {
             return Ok(());
         }
+        if self.join_clicks()? {
+            Ok(())
+        } else {
+            self.unsupported("that the last two clicks made a double click".to_owned())
+        }
+    }
+
+    /// A quick second click on a link comes before the page leaves, and in a replay it would come after.
+    pub(super) fn restate_repeat(&mut self) -> Result<(), Halt> {
+        let repeated =
+            self.last.as_ref().filter(|last| last.is_repeat).and_then(|last| last.widget);
+        let is_gone = |widget| {
+            self.session
+                .oracle
+                .snapshot
+                .get(widget)
+                .is_none_or(|now| !now.is(States::RENDERED | States::ENABLED))
+        };
+        if repeated.is_some_and(is_gone) { self.join_clicks().map(drop) } else { Ok(()) }
+    }
+
+    /// Makes a double click of the last two steps, if they are clicks.
+    fn join_clicks(&mut self) -> Result<bool, Halt> {
+        let Some(last) = &self.last else { return Ok(false) };
         match (&self.before_last, &last.action) {
             (Some(Action::Click(first, manner)), Action::Click(..))
                 if self.draft.last_line() == last.line && !last.in_field =>
@@ -183,9 +207,9 @@ impl Recorder<'_, '_> {
                 self.draft.remove_last();
                 self.before_last = None;
                 self.last.iter_mut().for_each(|last| last.line = line);
-                self.amend(action)
+                self.amend(action).map(|()| true)
             }
-            _ => self.unsupported("that the last two clicks made a double click".to_owned()),
+            _ => Ok(false),
         }
     }
 }
@@ -200,10 +224,10 @@ fn sliders_at(pressed: Widget<'_>) -> Vec<Handle> {
         return Vec::new();
     }
     let around = pressed.lineage().take(SLIDER_DEPTH).chain(control);
-    let mut sliders = around.map(|outer| {
+    let sliders = around.map(|outer| {
         Vec::from_iter(outer.subtree().take(200).filter(is_slider).map(|each| each.handle))
     });
-    sliders.find(|sliders| !sliders.is_empty()).unwrap_or_default()
+    sliders.max_by_key(Vec::len).unwrap_or_default()
 }
 
 impl Press {
@@ -219,17 +243,18 @@ impl Press {
         if widget.is(States::EDITABLE) && !widget.is(States::RICH) {
             return None;
         }
-        let start = self.spot.within(self.widget);
+        // A field may have been pressed through its label.
+        let start = self.spot.within(self.widget).or(self.spot.within(self.spot.widget()?));
         let farthest = release.path.iter().map(|point| point.length()).fold(0.0, f64::max);
         let is_fine = manner.at.is_some()
             || release.selected.is_some()
             || self.spot.box_of(self.widget).is_some_and(meaning::is_handle);
-        let end = release.path.last().copied().unwrap_or_default();
-        let stayed = self.spot.box_of(self.widget).is_some_and(|bounds| {
-            bounds.contains((self.spot.at.x + end.x, self.spot.at.y + end.y))
-        });
-        let tremor = match widget.role.is_control() && stayed {
-            _ if is_fine || release.dropped => FINE_TREMOR,
+        // A press that ends on something else clicks neither.
+        let is_around =
+            |handle| release.over.as_ref().is_none_or(|over| over.box_of(handle).is_some());
+        let stayed = is_around(self.widget) || self.spot.widget().is_some_and(is_around);
+        let tremor = match widget.role.is_control() {
+            _ if is_fine || release.dropped || !stayed => FINE_TREMOR,
             true => SLIP,
             false => TREMOR,
         };
@@ -267,7 +292,8 @@ impl Press {
         let holder = holder.lineage().find(|outer| outer.is(States::RICH)).unwrap_or(holder);
         let is_clear = holder.text().matches(text.as_str()).count() == 1 && !text.contains('\n');
         let target = Finder::new(&self.seen).describe(holder);
-        is_clear.then(|| (holder.handle, Action::SelectText(target, Value::text(text))))
+        (is_clear && target.position.is_none())
+            .then(|| (holder.handle, Action::SelectText(target, Value::text(text))))
     }
 
     fn drag(&self, release: &Release, now: &Snapshot) -> Option<(Handle, Action)> {

@@ -1,11 +1,17 @@
 //! Carries out an action. Finding the widget is retried; acting never is.
 
+use std::time::{Duration, Instant};
+
 use leet_locate::{Effect, Finder, Miss};
-use leet_model::{Action, Aim, Command, Destination, Manner, Step, Value, Widget};
+use leet_model::{
+    Action, Aim, Command, Destination, Manner, Role, States, Step, Target, Value, Widget,
+};
 use leet_run::StepOutcome;
 
 use super::Replay;
 use crate::{Halt, Oracle};
+
+const EDITORS_PACE: Duration = Duration::from_millis(550);
 
 impl Replay<'_, '_> {
     pub(super) fn maybe(&mut self, step: &Step) -> Result<StepOutcome, Halt> {
@@ -33,6 +39,7 @@ impl Replay<'_, '_> {
         {
             self.session.oracle.typing = Some(variable.clone());
         }
+        self.keep_editors_pace(step)?;
         let command = |replay: &Self, step: &Step| {
             step.action().map_or(Ok(None), |action| replay.command(action))
         };
@@ -55,6 +62,7 @@ impl Replay<'_, '_> {
         })?;
         let mut effect = Effect::default();
         if let (Some(command), Some(action)) = (&command, done.action()) {
+            self.session.acted_at = Instant::now();
             self.settle_after(command)?;
             self.follow_through(action, command)?;
             if self.heal.is_none() {
@@ -74,6 +82,30 @@ impl Replay<'_, '_> {
             survey.note(self.line.number, &done, sighting.as_ref(), effect);
         }
         Ok(done)
+    }
+
+    /// An editor goes by the clock to join edits for undoing, and to tell one click from the next. So a
+    /// gesture in or beside one comes no sooner after the last than a person's would.
+    fn keep_editors_pace(&mut self, step: &Step) -> Result<(), Halt> {
+        let snapshot = &self.session.oracle.snapshot;
+        let editors = || {
+            [Role::Textbox, Role::Generic]
+                .into_iter()
+                .flat_map(|role| snapshot.with_role(role))
+                .filter(|widget| widget.is(States::RICH))
+        };
+        let is_near = |target: &Target| {
+            editors().any(|editor| {
+                editor.is(States::FOCUSED) || self.find(target).is_ok_and(|found| found == editor)
+            })
+        };
+        if self.session.oracle.has_seen_editor && step.target().is_some_and(is_near) {
+            while let Some(left) = EDITORS_PACE.checked_sub(self.session.acted_at.elapsed()) {
+                self.session.driver.listen(left)?;
+            }
+            self.session.catch_up()?;
+        }
+        Ok(())
     }
 
     /// Carries on an action that one command does not finish.

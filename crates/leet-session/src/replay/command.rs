@@ -111,12 +111,10 @@ impl Replay<'_, '_> {
                 Command::Unfold(operable(branch, target)?)
             }
             Action::Scroll(target, place) => {
-                // A list may scroll by a nameless box within or around it.
-                let widget = self.find(target)?;
-                let near = widget.subtree().chain(widget.ancestors().take(2));
-                let scroller = near
-                    .filter(|each| each.is(States::RENDERED))
-                    .find_map(|each| Some((each.handle, each.scroll()?)));
+                let scroller = self
+                    .find(target)?
+                    .scroller()
+                    .and_then(|each| Some((each.handle, each.scroll()?)));
                 let (widget, extent) = scroller.ok_or_else(|| {
                     Setback::broken(Hope::Timeout, format!("{target} does not scroll"))
                 })?;
@@ -174,8 +172,10 @@ impl Replay<'_, '_> {
 
     /// For an action that a pointer or finger makes.
     fn gesture(&self, action: &Action, target: &Target) -> Result<Command, Setback> {
-        let needs_no_answer =
-            matches!(action, Action::Hover(..) | Action::RightClick(..) | Action::Wheel(..));
+        let needs_no_answer = matches!(
+            action,
+            Action::Hover(..) | Action::RightClick(..) | Action::Wheel(..) | Action::Drag(..)
+        );
         let widget =
             if needs_no_answer { self.find(target)?.handle } else { self.enabled(target)? };
         let aim = Aim { widget, manner: action.manner() };

@@ -122,6 +122,62 @@ fn the_app_receives_what_a_script_says_and_the_mirror_keeps_up() {
 }
 
 #[test]
+fn cells_ranges_scrolling_and_selection_are_read_and_operated() {
+    let lines = r#"env "GALLERY_ROWS" "3000"
+        type textbox "Name" "Mind the step"
+        select-text textbox "Name" "step"
+        expect textbox "Name" selection "step"
+        write "gap"
+        expect textbox "Name" value "Mind the gap"
+        expect spinbutton "Copies" min 1
+        expect slider "Volume" max 100
+        click tab "Lists"
+        expect table rows 3000
+        expect table columns 2
+        expect cell under "State" in row "Parcel 2" text "held"
+        expect row "Parcel 2345" row 2345
+        scroll table "0,300"
+        expect table scroll "0,300"
+        scroll-to cell "Parcel 1"
+        expect table scroll "0,0""#;
+    run_on(&Bench::new(), &gallery(), lines, &["--verify", "--timeout", "20s"]).exits(0);
+}
+
+#[test]
+fn drags_strokes_held_keys_and_the_wheel_are_recorded_and_replayed() -> Result<()> {
+    let (bench, desktop) = (Bench::new(), Desktop::start()?);
+    let hand = record(&bench, &desktop, &["--app", &gallery()]);
+    hand.click(r#"tab "Board""#)?;
+    let area = hand.bounds_of("canvas")?;
+    hand.move_to(area.x + 30, area.y + 40)?;
+    hand.gesture(&["keydown", "shift", "click", "1", "keyup", "shift"])?;
+    hand.gesture(&["click", "2"])?;
+    hand.gesture(&["click", "5"])?;
+    hand.drag(&[(10, 10), (110, 110), (210, 10)].map(|(x, y)| (area.x + x, area.y + y)))?;
+    let [card, tray] = [hand.bounds_of(r#"button "Card""#)?, hand.bounds_of(r#"button "Tray""#)?];
+    hand.drag(&[(card.x + 50, card.y + 10), (tray.x + 70, tray.y + 10)])?;
+    hand.finish()?;
+    assert_eq!(
+        steps(&bench)[1..],
+        [
+            r#"click canvas at 30,40 holding "Shift""#,
+            "middle-click canvas at 30,40",
+            r#"wheel canvas "0,120" at 30,40"#,
+            r#"draw canvas "10,10 110,110 210,10""#,
+            r#"drag button "Card" at 50,10 to button "Tray" at 70,10"#,
+        ]
+    );
+    let recorded = bench.read("received");
+    assert!(
+        recorded.contains("1 at 30,40 Shift") && recorded.ends_with("got Card\n"),
+        "{recorded}"
+    );
+    bench.replay(&[]).exits(0);
+    assert_eq!(bench.read("received"), recorded.repeat(2));
+    Ok(())
+}
+
+#[test]
 fn a_huge_table_is_not_walked() {
     let bench = Bench::new();
     let lines = "env \"GALLERY_ROWS\" \"50000\"\nclick tab \"Lists\"\nclick cell \"Parcel 5\"";

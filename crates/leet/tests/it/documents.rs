@@ -120,7 +120,7 @@ fn tabs_and_pop_ups_are_named_by_title_and_closing_one_returns_to_its_opener() {
             r#"open-tab "/tab.html""#,
             r#"click button "Done""#,
         ],
-        &["help", "shop", "500x300", "shop", "help"],
+        &["help", "shop", "500 wide", "shop", "help"],
     );
     let steps = r#"
         open "/tabs.html"
