@@ -19,7 +19,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::Desktop;
 
 /// Generous, since a build machine may be busy. Only a failure waits this long.
-const DEADLINE: Duration = Duration::from_secs(15);
+const DEADLINE: Duration = Duration::from_secs(60);
 
 const WIDEST_BORDER: i32 = 4;
 const MOVES_IN_A_LINE: i32 = 10;

@@ -268,7 +268,18 @@ impl LinuxDriver {
         }
         self.hand.is_ahead = true;
         let snapshot = self.mirror.snapshot.clone();
-        let under = self.mirror.hit(up).and_then(|hit| snapshot.get(hit));
+        // The picture of what is dragged is a pop-up window that follows the pointer.
+        let is_picture = |hit: &Widget<'_>| {
+            self.mirror.floats(hit.handle) && !hit.lineage().any(|outer| outer.role.is_control())
+        };
+        let under = match self.mirror.hit(up).and_then(|hit| snapshot.get(hit)) {
+            Some(picture) if has_travelled && is_picture(&picture) => {
+                let below = Touch { window: down.window.clone(), ..up.clone() };
+                let hit = self.mirror.hit_among(&below, |widget| !self.mirror.floats(widget));
+                hit.and_then(|hit| snapshot.get(hit))
+            }
+            under => under,
+        };
         let is_in_popup = down.window.as_ref().is_some_and(|window| window.is_popup);
         let entry = under
             .filter(|under| self.mirror.floats(under.handle) && (has_travelled || is_in_popup));

@@ -31,8 +31,15 @@ impl Mirror {
 
     /// The innermost widget at the point, in the window that was there.
     pub fn hit(&self, touch: &Touch) -> Option<Handle> {
+        self.hit_among(touch, |_| true)
+    }
+
+    pub fn hit_among(&self, touch: &Touch, may_be: impl Fn(Handle) -> bool) -> Option<Handle> {
         let window = touch.window.as_ref()?;
-        let shown = self.snapshot.widgets().filter(|widget| widget.is(States::RENDERED));
+        let shown = self
+            .snapshot
+            .widgets()
+            .filter(|widget| widget.is(States::RENDERED) && may_be(widget.handle));
         let spots = shown.filter_map(|widget| Some((widget, self.tree.spots.get(&widget.handle)?)));
         let here = spots.filter(|(_, spot)| {
             if window.is_popup { spot.floats } else { spot.window == Some(window.id) }

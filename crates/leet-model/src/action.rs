@@ -61,7 +61,7 @@ pub type Wanted = (&'static str, &'static str);
 
 /// How an action is made from its parts.
 pub enum Shape {
-    Bare(Action),
+    Bare(fn() -> Action),
     With(fn(Value) -> Action, Wanted),
     On(fn(Target) -> Action),
     OnWith(fn(Target, Value) -> Action, Wanted),
@@ -77,9 +77,9 @@ impl Shape {
         use Action::*;
         use Shape::{Bare, On, OnWith, OnWithSeveral, Pointed, PointedWith, With};
         Some(match verb {
-            "back" => Bare(Back),
-            "forward" => Bare(Forward),
-            "reload" => Bare(Reload),
+            "back" => Bare(|| Back),
+            "forward" => Bare(|| Forward),
+            "reload" => Bare(|| Reload),
             "switch" => With(Switch, ("an app's name", r#""calculator""#)),
             "open" => With(Open, ("an address", r#""/login""#)),
             "open-tab" => With(OpenTab, ("an address", r#""/help""#)),

@@ -80,7 +80,7 @@ impl StepRule for ScriptedRule {
 #[serde(rename_all = "lowercase")]
 enum Request {
     Idle,
-    Step(Wanted),
+    Step(Box<Wanted>),
 }
 
 #[derive(Deserialize)]
@@ -218,7 +218,7 @@ impl ScriptedRule {
         let Some(shape) = Shape::of(&wanted.verb) else { return app.linger().map(|_| Value::Null) };
         let Some(named) = &wanted.target else {
             let action = match shape {
-                Shape::Bare(action) => action,
+                Shape::Bare(make) => make(),
                 Shape::With(make, _) => make(StepValue::Text(first)),
                 Shape::Press => {
                     Action::Press(first.parse().map_err(|error| fault(format!("{error}")))?)

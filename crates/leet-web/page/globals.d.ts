@@ -111,3 +111,8 @@ interface Selected {
 }
 
 type Stored = Record<"local" | "session", [key: string, value: string][]>;
+
+/** Chromium alone has it. */
+interface Window {
+  EyeDropper?: { prototype: { open(): Promise<unknown> } };
+}

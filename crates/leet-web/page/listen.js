@@ -3,7 +3,7 @@
 import { currentMirror } from "./changes.js";
 import { onTrusted, send, targetOf, tell } from "./channel.js";
 import { isTop } from "./frames.js";
-import { nodeBeforeInput } from "./hand.js";
+import { nodeBeforeInput, unsupported } from "./hand.js";
 import { focusedElement, serialOf } from "./nodes.js";
 import { listenToPresses } from "./pressing.js";
 import { listenToScrolling } from "./scrolling.js";
@@ -23,6 +23,9 @@ export function listenToHand() {
   setTimeout(() => send("hears"));
   onTrusted("blur", () => setTimeout(noticeFrameFocus));
   window.addEventListener(`${SETTINGS.bridge}-close`, () => send("closing"));
+  window.addEventListener(`${SETTINGS.bridge}-dropper`, () =>
+    unsupported("picking a colour from the screen"),
+  );
   if (isTop) listenToWindow();
 }
 

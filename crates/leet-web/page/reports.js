@@ -32,4 +32,13 @@ if (SETTINGS.recording) {
       return apply(close, receiver, values);
     },
   });
+  const dropper = window.EyeDropper?.prototype;
+  if (dropper) {
+    dropper.open = new Proxy(dropper.open, {
+      apply(open, receiver, values) {
+        signal("dropper");
+        return apply(open, receiver, values);
+      },
+    });
+  }
 }

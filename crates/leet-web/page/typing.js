@@ -28,6 +28,8 @@ let isCopyRecorded = false;
 let keyPastes = false;
 let isComposing = false;
 let isKeyDown = false;
+/** Where the last key went. @type {Element | undefined} */
+let keyedIn;
 
 export function listenToTyping() {
   onTrusted("keydown", keyPressed);
@@ -92,6 +94,7 @@ function keyPressed(event) {
     : [...held, isCharacter ? event.key.toLowerCase() : event.key].join("+");
   endScrolling();
   isKeyDown = true;
+  keyedIn = element;
   keyWrote = plain && isEditor(element);
   if (keyWrote) return write(element, event.key);
   if (COPY_KEYS.test(chord)) isCopyRecorded = !isPlainField(element);
@@ -143,6 +146,9 @@ function edited(event) {
     const widget = nodeBeforeInput(element)?.serial;
     tell("choose", { widget, options: [...element.selectedOptions].map(serialOf) });
   } else if (isPlainField(element)) {
+    // Undo works on the whole page, and its key is then the step.
+    if (event instanceof InputEvent && event.inputType.startsWith("history") && element !== keyedIn)
+      return;
     const isKey =
       element === editing && event instanceof InputEvent && event.inputType === "insertText";
     typed = isKey ? typed : undefined;

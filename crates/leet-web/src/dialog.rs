@@ -64,7 +64,10 @@ impl WebDriver {
             // What the browser's own buttons do is a step only once it has happened.
             let is_step = !is_leaving || self.tabs.all[tab].history.is_explained();
             self.dialogs.open = Some((dialog.r#type, is_step));
-            return is_step.then(|| self.hand_did(Input::Asked(message))).unwrap_or_default();
+            if is_step {
+                self.hand_did(Input::Asked(message));
+            }
+            return;
         }
         let (accept, text) =
             match self.dialogs.answers.pop_front_if(|next| next.message.matches(&message)) {

@@ -18,8 +18,9 @@ const DJANGO: &str = "django";
 const GLANCE: Duration = Duration::from_millis(450);
 const WORDS: [&str; 8] = ["tea", "7", "Ma", "wells", "x y", "1999-12-31", "(a)", "42.5"];
 const KEYS: [&str; 8] = ["Tab", "Escape", "Down", "Up", "Right", "Return", "BackSpace", "ctrl+z"];
-/// What leads out of the session, or to a secret that a replay would not have.
-const SHUNNED: [&str; 5] = ["log out", "password", "view site", "user", "skip to"];
+/// What leads out of the session, or to a secret or a pixel that a replay would not have.
+const SHUNNED: [&str; 6] =
+    ["log out", "password", "view site", "user", "skip to", "from the screen"];
 
 #[derive(Args)]
 pub struct Options {
@@ -184,12 +185,12 @@ impl Player<'_> {
             _ if field.is_some() => {
                 &["click", "1", "sleep", "0.5", "type", "--delay", "90", "--", word]
             }
-            ..55 => &["click", "1"],
-            ..61 => &["click", "--repeat", "2", "--delay", "90", "1"],
-            ..65 => &["keydown", "shift", "click", "1", "keyup", "shift"],
-            ..76 => &["key", key],
-            ..82 => &["click", "--repeat", "2", if self.random.u8(..3) == 0 { "4" } else { "5" }],
-            ..85 => &["sleep", "0.3"],
+            0..55 => &["click", "1"],
+            55..61 => &["click", "--repeat", "2", "--delay", "90", "1"],
+            61..65 => &["keydown", "shift", "click", "1", "keyup", "shift"],
+            65..76 => &["key", key],
+            76..82 => &["click", "--repeat", "2", if self.random.u8(..3) == 0 { "4" } else { "5" }],
+            82..85 => &["sleep", "0.3"],
             _ => {
                 let near = (at.0 + self.random.i32(-90..90), at.1 + self.random.i32(-12..12));
                 let end = self

@@ -71,7 +71,7 @@ impl Parser<'_> {
         };
         let example = |rest| format!("{verb} {rest}");
         Ok(match shape {
-            Shape::Bare(action) => action,
+            Shape::Bare(make) => make(),
             Shape::With(make, (what, rest)) => make(self.value(what, &example(rest))?),
             Shape::On(make) => make(self.target()?),
             Shape::OnWith(make, (what, rest)) => {

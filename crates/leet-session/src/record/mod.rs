@@ -34,7 +34,6 @@ const LISTEN: Duration = Duration::from_millis(50);
 /// A pause this long in a field ends the step. Typing on amends it.
 const TYPING_PAUSE: Duration = Duration::from_millis(1500);
 const BETWEEN_KEYS: Duration = Duration::from_millis(100);
-const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 const LAST_SETTLE: Duration = Duration::from_secs(1);
 
 /// Where a recording begins.
@@ -263,10 +262,7 @@ impl Recorder<'_, '_> {
             action,
             widget,
             sighting,
-            is_repeat: self
-                .last
-                .as_ref()
-                .is_some_and(|last| last.widget == widget && last.changed.elapsed() < DOUBLE_CLICK),
+            is_repeat: false,
             sliders: None,
             answers: Vec::new(),
             open: true,

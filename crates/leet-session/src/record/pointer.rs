@@ -20,6 +20,7 @@ const TREMOR: f64 = 10.0;
 const FINE_TREMOR: f64 = 3.0;
 /// A press that slips this far, and stays on its control, is still a click.
 const SLIP: f64 = 24.0;
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 const LONG_CLICK: Duration = Duration::from_millis(800);
 const LONG_TOUCH: Duration = Duration::from_millis(500);
 /// A finger that rests this long before it moves picks something up.
@@ -37,6 +38,7 @@ pub struct Press {
     action: Action,
     /// The app as the hand saw it.
     seen: Snapshot,
+    is_repeat: bool,
 }
 
 impl Recorder<'_, '_> {
@@ -53,13 +55,18 @@ impl Recorder<'_, '_> {
             return self.unsupported("a click on something that LEET cannot see".to_owned());
         };
         let meant = meaning::press(pressed, &spot, button, held);
+        // A click in a combo box opens or closes its list too.
         let is_caret = |field| {
-            self.field_in_hand(field).is_some() && matches!(button, Button::Left | Button::Finger)
+            self.field_in_hand(field).is_some()
+                && matches!(button, Button::Left | Button::Finger)
+                && seen.get(field).is_some_and(|field| field.role != Role::Combobox)
         };
         if matches!(&meant, Meant::Step(field, _) if is_caret(*field)) {
             // It only places the caret, or selects text.
             return Ok(());
         }
+        let just_pressed = self.last.as_ref().filter(|last| last.changed.elapsed() < DOUBLE_CLICK);
+        let just_pressed = just_pressed.and_then(|last| last.widget);
         self.end_step(Settled::Overtaken)?;
         let (widget, action) = match meant {
             Meant::Step(widget, action) => (widget, *action),
@@ -69,14 +76,15 @@ impl Recorder<'_, '_> {
         let settled = self.settled.as_ref().filter(|_| button != Button::Finger);
         let hovers =
             settled.map(|settled| meaning::hovers(pressed, entered, settled)).unwrap_or_default();
-        self.held =
-            Some(Held::Press(Box::new(Press { widget, spot, button, hovers, action, seen })));
+        let is_repeat = just_pressed == Some(widget);
+        let press = Press { widget, spot, button, hovers, action, seen, is_repeat };
+        self.held = Some(Held::Press(Box::new(press)));
         // A menu may open at once, and take the release.
         if matches!(button, Button::Middle | Button::Right) { self.release_held() } else { Ok(()) }
     }
 
     pub(super) fn begin_press(&mut self, press: Press) -> Result<(), Halt> {
-        let Press { widget, spot, hovers, action, seen, .. } = press;
+        let Press { widget, spot, hovers, action, seen, is_repeat, .. } = press;
         hovers.into_iter().try_for_each(|hover| self.begin_in(&seen, hover, None))?;
         let may_slide = matches!(
             action,
@@ -89,7 +97,9 @@ impl Recorder<'_, '_> {
         let pressed = spot.widget().and_then(|pressed| seen.get(pressed)).filter(|_| may_slide);
         let sliders = pressed.map(sliders_at).unwrap_or_default();
         self.begin_in(&seen, action, Some(widget))?;
-        self.last.iter_mut().for_each(|last| last.sliders = Some((sliders.clone(), seen.clone())));
+        if let Some(last) = &mut self.last {
+            (last.sliders, last.is_repeat) = (Some((sliders, seen)), is_repeat);
+        }
         Ok(())
     }
 
