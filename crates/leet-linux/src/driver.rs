@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use leet_model::{
     AppId, Audit, Command, Driver, DriverError, Environment, Event, Interrupt, Needs, Observation,
-    Obstacle, Offset, Patience, Settled, Snapshot,
+    Obstacle, Offset, Patience, Settled, Snapshot, View,
 };
 
 use crate::Desktop;
@@ -21,6 +21,7 @@ use crate::mirror::Mirror;
 use crate::read::Depth;
 use crate::screen::{Screen, Toplevel};
 use crate::stack::Stack;
+use crate::view::Overlay;
 
 /// How often a wait looks up to see whether it was interrupted.
 pub const TICK: Duration = Duration::from_millis(20);
@@ -54,6 +55,7 @@ pub struct LinuxDriver {
     stack: Stack,
     pub(crate) hand: Hand,
     pub(crate) clicks: Clicks,
+    pub(crate) overlay: Option<Overlay>,
     /// Where the drag began that is under way.
     pub(crate) dragging: Option<Offset>,
     pub(crate) echoes: Echoes,
@@ -87,6 +89,7 @@ impl LinuxDriver {
             stack: Stack::default(),
             hand: Hand::default(),
             clicks: Clicks::default(),
+            overlay: None,
             dragging: None,
             echoes: Echoes::default(),
             last_signal: Instant::now(),
@@ -247,6 +250,10 @@ impl Driver for LinuxDriver {
             self.news.0.clone(),
         )?);
         Ok(())
+    }
+
+    fn view(&mut self) -> Option<&mut dyn View> {
+        Some(self)
     }
 
     fn audit(&mut self) -> Option<&mut dyn Audit> {

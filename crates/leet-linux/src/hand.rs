@@ -101,6 +101,7 @@ pub fn valued(widget: Widget<'_>) -> Option<Widget<'_>> {
 impl LinuxDriver {
     /// Turns the raw input that has come into the stream's. Tells whether there was any.
     pub(crate) fn follow_hand(&mut self) -> Result<bool, DriverError> {
+        self.follow_picking()?;
         let had_input = self.hand.has_input();
         while let Some(raw) = self.hand.queue.pop_front() {
             match raw {

@@ -29,6 +29,7 @@ mod stderr;
 mod toolkit;
 mod tree;
 mod typing;
+mod view;
 
 pub use desktop::{Desktop, DesktopOptions};
 pub use driver::{AppOptions, LinuxDriver};

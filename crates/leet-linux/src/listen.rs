@@ -40,7 +40,7 @@ pub enum Raw {
     Focus(Object),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Touch {
     pub button: u8,
     pub at: Pixel,

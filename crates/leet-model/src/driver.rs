@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::{Answer, Command, Delta, Environment, Event, Input, Login, Obstacle, Snapshot, Write};
+use crate::{
+    Answer, Command, Delta, Environment, Event, Input, Login, Obstacle, Snapshot, View, Write,
+};
 
 /// The only code that knows a platform. Dropping a driver ends its app and removes what it made.
 ///
@@ -60,6 +62,11 @@ pub trait Driver {
     /// From now on a hand's input joins the stream.
     fn hand_over(&mut self) -> Result<(), DriverError>;
 
+    /// A capability: screenshots, and marking and picking widgets on the screen.
+    fn view(&mut self) -> Option<&mut dyn View> {
+        None
+    }
+
     /// A capability: checking the mirror against the platform.
     fn audit(&mut self) -> Option<&mut dyn Audit> {
         None
@@ -80,7 +87,7 @@ pub enum Observation {
     Delta(Delta),
     Event(Event),
     Write(Write),
-    /// Only while recording.
+    /// Only while recording or picking.
     Input(Input),
 }
 

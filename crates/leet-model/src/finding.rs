@@ -44,6 +44,9 @@ pub struct Finding {
     /// The reason for which the user has accepted it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waived: Option<String>,
+    /// Whether that is because the baseline has it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_baseline: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +57,9 @@ pub struct WidgetSummary {
     pub id: Option<String>,
     /// How a script would name the widget.
     pub target: String,
+    /// Its value, states and box when it was found, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<String>,
 }
 
 /// What a run keeps of a rule, so that its reports need no rule base.

@@ -43,6 +43,10 @@ pub struct Release {
 /// What a hand did. The deltas before it in the stream bring its widget to how it was just before.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
+    /// While picking: the pointer has come onto this widget.
+    Pointed(Handle),
+    /// It has picked this widget, or has given up.
+    Picked(Option<Handle>),
     Press {
         spot: Spot,
         button: Button,

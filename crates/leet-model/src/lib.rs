@@ -16,11 +16,13 @@ mod outline;
 mod place;
 mod reading;
 mod rect;
+mod remarks;
 mod role;
 mod snapshot;
 mod step;
 mod target;
 mod text;
+mod view;
 mod widget;
 mod write;
 
@@ -43,6 +45,7 @@ pub use snapshot::{Changes, Delta, Snapshot, Widget};
 pub use step::{Act, Answer, Expectation, Property, Remember, StateWord, Step, Value};
 pub use target::{Target, TextPattern};
 pub use text::{Quoted, collapse, nearest_word, shorten};
+pub use view::{Picture, Pixels, View};
 pub use widget::{
     AppId, Handle, Patterns, SECRET_NAME, States, TextRun, WidgetData, attribute, is_secret_name,
 };

@@ -2,12 +2,12 @@ use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use leet_run::{Blame, Problem};
 
-use crate::plain;
+use crate::style::{plain, plain_lines};
 
 /// A problem with its line of the script, marked.
 pub fn problem(problem: &Problem) -> String {
     let mut problem = problem.clone();
-    problem.map_texts(|text| *text = text.split('\n').map(plain).collect::<Vec<_>>().join("\n"));
+    problem.map_texts(|text| *text = plain_lines(text));
     let word = match problem.blame {
         Blame::App => "failed",
         Blame::Script => "broken",

@@ -1,17 +1,20 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
 
 use leet_model::{Finding, Severity};
 use leet_run::{
-    Entry, Heal, Outcome, ProbeResult, Results, SessionResult, StepOutcome, StepResult,
+    Entry, Fixed, Heal, Outcome, ProbeResult, Results, SessionResult, StepOutcome, StepResult,
 };
 
+use crate::defects::{Defect, defects, ranges};
 use crate::style::{BAD, BOLD, DIM, GOOD, WARN, count, of_severity, plain};
 
 /// More findings of one rule than this are counted and not listed. The JSON results hold all.
 const LISTED_FOR_STEP: usize = 3;
 const LISTED_FOR_RULE: usize = 10;
-const LINE_RANGES_SHOWN: usize = 6;
+const BETWEEN_STATUSES: Duration = Duration::from_millis(100);
+const STATUS_WIDTH: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
@@ -30,15 +33,41 @@ pub struct Progress<W> {
     is_terminal: bool,
     /// How many findings each rule has made since the last check.
     new_findings: BTreeMap<String, usize>,
+    /// How many sessions there are to be, if that is known.
+    pub sessions: usize,
+    /// When the line that says how far the run is was written, while it shows.
+    status_since: Option<Instant>,
 }
 
 impl<W: Write> Progress<W> {
     pub fn new(out: W, detail: Detail, is_terminal: bool) -> Self {
-        Self { out, detail, is_terminal, new_findings: BTreeMap::new() }
+        Self {
+            out,
+            detail,
+            is_terminal,
+            new_findings: BTreeMap::new(),
+            sessions: 0,
+            status_since: None,
+        }
     }
 
     /// `results` must already hold the entry.
     pub fn show(&mut self, entry: &Entry, results: &Results) -> io::Result<()> {
+        match entry {
+            _ if !self.is_terminal || self.detail != Detail::Sessions => {}
+            Entry::Session { .. } => self.status(results, "")?,
+            Entry::Step(step) => self.status(results, &format!(", line {}", step.line))?,
+            Entry::Probe(ProbeResult { number, total, .. }) => {
+                self.status(results, &format!(", probe {number} of {total}"))?;
+            }
+            Entry::Unrecorded { .. } | Entry::Notice(_) | Entry::Problem(_) | Entry::End { .. }
+                if self.status_since.take().is_some() =>
+            {
+                write!(self.out, "{:STATUS_WIDTH$}\r", "")?;
+                self.out.flush()?;
+            }
+            _ => {}
+        }
         match (entry, self.detail) {
             (Entry::Session { script }, Detail::Steps) => {
                 writeln!(self.out, "{BOLD}{}{BOLD:#}", plain(script))
@@ -73,6 +102,19 @@ impl<W: Write> Progress<W> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// A line that the next one writes over.
+    fn status(&mut self, results: &Results, place: &str) -> io::Result<()> {
+        if self.status_since.is_some_and(|since| since.elapsed() < BETWEEN_STATUSES) {
+            return Ok(());
+        }
+        self.status_since = Some(Instant::now());
+        let total =
+            if self.sessions > 0 { format!(" of {}", self.sessions) } else { String::new() };
+        let status = format!("session {}{total}{place}", results.sessions.len());
+        write!(self.out, "{DIM}{status:STATUS_WIDTH$}{DIM:#}\r")?;
+        self.out.flush()
     }
 
     fn step(&mut self, step: &StepResult) -> io::Result<()> {
@@ -161,36 +203,9 @@ fn verdict(outcome: Outcome) -> (anstyle::Style, &'static str) {
     }
 }
 
-/// One defect, and where each session showed it.
-struct Defect<'a> {
-    finding: &'a Finding,
-    places: Vec<String>,
-}
-
-/// What several sessions show of one widget or event is one defect.
-fn defects(results: &Results) -> Vec<Defect<'_>> {
-    let mut defects = Vec::new();
-    let mut places = HashMap::new();
-    for session in &results.sessions {
-        for seen in &session.findings {
-            let index =
-                *places.entry((&seen.finding.rule, &seen.finding.key)).or_insert_with(|| {
-                    defects.push(Defect { finding: &seen.finding, places: Vec::new() });
-                    defects.len() - 1
-                });
-            defects[index].places.push(format!(
-                "{}:{}",
-                plain(&session.script),
-                ranges(&seen.lines)
-            ));
-        }
-    }
-    defects
-}
-
 /// Every finding, by rule, the gravest first.
 pub fn findings(results: &Results, mut out: impl Write) -> io::Result<()> {
-    let defects = defects(results);
+    let defects = defects(results, |session| &session.findings);
     let mut rules: Vec<_> = results.rules.iter().map(|rule| &rule.info).collect();
     rules.sort_by_key(|rule| rule.severity);
     for rule in rules {
@@ -203,19 +218,24 @@ pub fn findings(results: &Results, mut out: impl Write) -> io::Result<()> {
         if !rule.why.is_empty() {
             writeln!(out, "  {DIM}{}{DIM:#}", plain(&rule.why))?;
         }
-        for Defect { finding, places } in own.iter().take(LISTED_FOR_RULE) {
+        for defect @ Defect { finding, places } in own.iter().take(LISTED_FOR_RULE) {
             let others = if places.len() > 1 {
                 format!(" and {}", count(places.len() - 1, "other script"))
             } else {
                 String::new()
             };
-            writeln!(out, "  • {}  {DIM}{}{others}{DIM:#}", plain(&finding.message), places[0])?;
+            writeln!(
+                out,
+                "  • {}  {DIM}{}{others}{DIM:#}",
+                plain(&finding.message),
+                plain(&defect.first_place())
+            )?;
             finding.repro.iter().try_for_each(|repro| {
                 writeln!(out, "    {DIM}to see it: leet run {} --headed{DIM:#}", plain(repro))
             })?;
         }
         if own.len() > LISTED_FOR_RULE {
-            writeln!(out, "  and {} more; --json lists all", own.len() - LISTED_FOR_RULE)?;
+            writeln!(out, "  and {} more; the report lists all", own.len() - LISTED_FOR_RULE)?;
         }
     }
     for session in &results.sessions {
@@ -230,7 +250,16 @@ pub fn findings(results: &Results, mut out: impl Write) -> io::Result<()> {
             probe.why.help.iter().try_for_each(|help| writeln!(out, "  help: {help}"))?;
         }
     }
-    Ok(())
+    if !results.fixed.is_empty() {
+        let good = GOOD.bold();
+        writeln!(
+            out,
+            "\n{good}fixed{good:#}  {DIM}--update-baseline takes these out of the baseline{DIM:#}"
+        )?;
+    }
+    results.fixed.iter().try_for_each(|Fixed { rule, message }| {
+        writeln!(out, "  • {}  {DIM}{}{DIM:#}", plain(message), plain(rule))
+    })
 }
 
 /// Names the rules of a pack that never applied, since a green run says nothing about those.
@@ -267,7 +296,7 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
         true => format!("{BAD}interrupted{BAD:#}"),
         false => outcomes.collect::<Vec<_>>().join(", "),
     };
-    let defects = defects(results);
+    let defects = defects(results, |session| &session.findings);
     let kinds = [
         (Severity::Fatal, "fatal finding"),
         (Severity::Error, "error"),
@@ -278,14 +307,21 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
         (number > 0).then(|| count(number, noun))
     });
     let found = if defects.is_empty() {
-        "no findings".to_owned()
+        let has_known =
+            sessions.iter().flat_map(|each| &each.waived).any(|seen| seen.finding.in_baseline);
+        if has_known { "no new findings" } else { "no findings" }.to_owned()
     } else {
         found.collect::<Vec<_>>().join(", ")
     };
-    let found = match sessions.iter().map(|session| session.waived.len()).sum::<usize>() {
-        0 => found,
-        waived => format!("{found}, {waived} waived"),
-    };
+    let waived = crate::defects::defects(results, |session| &session.waived);
+    let known = waived.iter().filter(|defect| defect.finding.in_baseline).count();
+    let others = [
+        (waived.len() - known, "waived"),
+        (known, "in the baseline"),
+        (results.fixed.len(), "fixed"),
+    ];
+    let others = others.into_iter().filter(|(number, _)| *number > 0);
+    let found = others.fold(found, |all, (number, what)| format!("{all}, {number} {what}"));
     let all_steps = sessions.iter().flat_map(|session| &session.steps);
     let found = match all_steps.filter(|step| step.outcome == StepOutcome::Healed).count() {
         0 => found,
@@ -302,22 +338,4 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
         "\n{outcomes}: {found} {DIM}({steps}, {checks} by {}{undecided}){DIM:#}",
         count(results.rules.len(), "rule")
     )
-}
-
-/// Such as `4-6,9`.
-fn ranges(lines: &[usize]) -> String {
-    let runs = lines.chunk_by(|line, next| line + 1 == *next);
-    let mut ranges: Vec<_> = runs
-        .map(|run| {
-            if run.len() == 1 {
-                run[0].to_string()
-            } else {
-                format!("{}-{}", run[0], run[run.len() - 1])
-            }
-        })
-        .collect();
-    if ranges.len() > LINE_RANGES_SHOWN {
-        ranges.splice(LINE_RANGES_SHOWN.., ["…".to_owned()]);
-    }
-    ranges.join(",")
 }

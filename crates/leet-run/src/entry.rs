@@ -1,8 +1,11 @@
-use leet_model::{Act, Delta, Event, Finding, Needs, RuleInfo, Tally};
+use std::io;
+use std::path::Path;
+
+use leet_model::{Act, Delta, Event, Finding, Needs, Rect, RuleInfo, Tally};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Problem;
+use crate::{Album, Edit, Problem, SeenFinding};
 
 /// The version of the log and of the JSON results.
 pub const FORMAT: u32 = 1;
@@ -34,6 +37,15 @@ pub enum Entry {
         line: usize,
         findings: Vec<usize>,
     },
+    Screenshot(Screenshot),
+    /// From here on these are the rules, and these are the session's findings so far.
+    Rechecked {
+        rules: Vec<RuleInfo>,
+        findings: Vec<SeenFinding>,
+    },
+    /// The lines of the entries above follow it.
+    Edited(Edit),
+    Note(Note),
     /// A gesture that no step can express.
     Unrecorded {
         line: usize,
@@ -42,16 +54,52 @@ pub enum Entry {
     /// Something for the user to know, which fails nothing.
     Notice(String),
     Problem(Problem),
-    /// `tallies` are in the order of the run's rules.
+    /// `tallies` are in the order in which the rules were last given.
     End {
         tallies: Vec<Tally>,
         interrupted: bool,
     },
+    /// After the last session.
+    Fixed(Fixed),
 }
 
 /// Whatever takes in a run as it happens.
 pub trait Log {
-    fn write(&mut self, entry: &Entry) -> std::io::Result<()>;
+    fn write(&mut self, entry: &Entry) -> io::Result<()>;
+
+    /// Where screenshots go, if any are wanted.
+    fn album(&mut self) -> Option<&mut Album> {
+        None
+    }
+
+    /// The folder from which all that was written can now be read, if it is saved.
+    fn saved(&mut self) -> io::Result<Option<&Path>> {
+        Ok(None)
+    }
+}
+
+/// The app after the last step or probe.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Screenshot {
+    /// Names its file.
+    pub number: usize,
+    /// The findings that it was taken for, and where each one's widget is, in its pixels.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<(usize, Option<Rect>)>,
+}
+
+/// What the tester has written down.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Note {
+    pub line: usize,
+    pub text: String,
+}
+
+/// A finding of the baseline that no longer shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fixed {
+    pub rule: String,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,31 +1,43 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Entry, FORMAT, Log};
 
 /// The log within a run's folder: one JSON entry a line.
 pub const LOG_FILE: &str = "run.jsonl";
 
-pub struct RunWriter(BufWriter<File>);
+pub struct RunWriter {
+    folder: PathBuf,
+    log: BufWriter<File>,
+}
 
 impl RunWriter {
     pub fn create(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
-        Ok(Self(BufWriter::with_capacity(1 << 16, File::create(folder.join(LOG_FILE))?)))
+        let log = BufWriter::with_capacity(1 << 16, File::create(folder.join(LOG_FILE))?);
+        Ok(Self { folder: folder.to_owned(), log })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 }
 
 impl Log for RunWriter {
     fn write(&mut self, entry: &Entry) -> io::Result<()> {
-        serde_json::to_writer(&mut self.0, entry)?;
-        self.0.write_all(b"\n")?;
+        serde_json::to_writer(&mut self.log, entry)?;
+        self.log.write_all(b"\n")?;
         // Each finished step is on disk, however the process ends.
         if matches!(entry, Entry::Check { .. } | Entry::End { .. }) {
-            self.0.flush()
+            self.log.flush()
         } else {
             Ok(())
         }
+    }
+
+    fn saved(&mut self) -> io::Result<Option<&Path>> {
+        self.log.flush().map(|()| Some(self.folder.as_path()))
     }
 }
 

@@ -1,11 +1,18 @@
 //! The saved run: a folder with a versioned log of all that one command saw, and the results it adds up to.
 
+mod album;
+mod edit;
 mod entry;
 mod folder;
 mod problem;
 mod results;
 
-pub use entry::{Entry, FORMAT, Heal, Log, ProbeResult, StepOutcome, StepResult, Undecided};
+pub use album::{Album, screenshot_path};
+pub use edit::Edit;
+pub use entry::{
+    Entry, FORMAT, Fixed, Heal, Log, Note, ProbeResult, Screenshot, StepOutcome, StepResult,
+    Undecided,
+};
 pub use folder::{LOG_FILE, ReadError, RunWriter, read};
 pub use problem::{Blame, Problem};
 pub use results::{Outcome, Results, RuleResult, SeenFinding, SessionResult, UndecidedProbe};

@@ -1,3 +1,4 @@
+use std::fmt;
 use std::ops::Range;
 
 use leet_model::Place;
@@ -61,5 +62,17 @@ impl Problem {
         parts.iter_mut().for_each(&change);
         place.span = parts[0].len()..parts[0].len() + parts[1].len();
         place.text = parts.concat();
+    }
+}
+
+/// As plain lines.
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)?;
+        if let Some(place) = &self.place {
+            write!(out, "\n{}:{}: {}", place.file, place.line, place.text.trim())?;
+        }
+        self.notes.iter().try_for_each(|note| write!(out, "\n{note}"))?;
+        self.help.iter().try_for_each(|help| write!(out, "\nhelp: {help}"))
     }
 }

@@ -1,8 +1,10 @@
+use std::collections::HashMap;
+
 use leet_model::{Finding, RuleInfo, Severity, Tally};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{Blame, Entry, Problem, StepResult, Undecided};
+use crate::{Blame, Edit, Entry, Fixed, Note, Problem, StepResult, Undecided};
 
 /// What a run adds up to. This is what `--json` writes.
 #[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -10,6 +12,12 @@ pub struct Results {
     pub format: u32,
     pub sessions: Vec<SessionResult>,
     pub rules: Vec<RuleResult>,
+    /// The baseline's findings that no longer show.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixed: Vec<Fixed>,
+    /// The places in `rules` of those that were last given.
+    #[serde(skip)]
+    current: Vec<usize>,
 }
 
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
@@ -19,13 +27,15 @@ pub struct SessionResult {
     /// The steps that were reached.
     pub steps: Vec<StepResult>,
     pub findings: Vec<SeenFinding>,
-    /// Findings that a waiver covers. They fail nothing.
+    /// Findings that a waiver or the baseline covers. They fail nothing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub waived: Vec<SeenFinding>,
     /// The probes that were inconclusive, by rule and reason.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub undecided: Vec<UndecidedProbe>,
     pub problems: Vec<Problem>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
     /// What the user should know, and fails nothing, such as that the object map is stale.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
@@ -48,7 +58,7 @@ pub enum Outcome {
     Error,
 }
 
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SeenFinding {
     #[serde(flatten)]
     pub finding: Finding,
@@ -77,19 +87,40 @@ impl Results {
         match entry {
             Entry::Run { format, rules, .. } => {
                 self.format = *format;
-                let unused =
-                    |info: &RuleInfo| RuleResult { info: info.clone(), tally: Tally::default() };
-                self.rules = rules.iter().map(unused).collect();
+                self.adopt(rules);
             }
+            Entry::Rechecked { rules, .. } => {
+                // Those that an earlier session has used stay.
+                self.rules.retain(|rule| rule.tally.applied > 0);
+                self.adopt(rules);
+            }
+            Entry::Fixed(fixed) => self.fixed.push(fixed.clone()),
             Entry::Session { script } => self.sessions.push(SessionResult::new(script)),
             Entry::End { tallies, .. } => {
-                self.rules.iter_mut().zip(tallies).for_each(|(rule, tally)| rule.tally += *tally);
+                self.current
+                    .iter()
+                    .zip(tallies)
+                    .for_each(|(at, tally)| self.rules[*at].tally += *tally);
             }
             _ => {}
         }
         if let Some(session) = self.sessions.last_mut() {
             session.absorb(entry);
         }
+    }
+
+    fn adopt(&mut self, rules: &[RuleInfo]) {
+        let known: HashMap<_, _> =
+            self.rules.iter().map(|rule| rule.info.id.clone()).zip(0..).collect();
+        let place = |info: &RuleInfo| {
+            let at = known.get(&info.id).copied().unwrap_or(self.rules.len());
+            match self.rules.get_mut(at) {
+                Some(rule) => rule.info = info.clone(),
+                None => self.rules.push(RuleResult { info: info.clone(), tally: Tally::default() }),
+            }
+            at
+        };
+        self.current = rules.iter().map(place).collect();
     }
 
     /// Of all who are at fault, the one with the lowest exit code.
@@ -109,6 +140,7 @@ impl SessionResult {
             waived: Vec::new(),
             undecided: Vec::new(),
             problems: Vec::new(),
+            notes: Vec::new(),
             notices: Vec::new(),
             unrecorded: Vec::new(),
             interrupted: true,
@@ -149,6 +181,13 @@ impl SessionResult {
                     }),
                 }
             }
+            Entry::Rechecked { findings, .. } => {
+                self.findings.clone_from(findings);
+                // Only the faults of rules let a session go on.
+                self.problems.clear();
+            }
+            Entry::Edited(edit) => self.follow(edit),
+            Entry::Note(note) => self.notes.push(note.clone()),
             Entry::Unrecorded { what, .. } => self.unrecorded.push(what.clone()),
             Entry::Notice(text) => self.notices.push(text.clone()),
             Entry::Problem(problem) => self.problems.push(problem.clone()),
@@ -167,7 +206,27 @@ impl SessionResult {
             | Entry::Session { .. }
             | Entry::Act(_)
             | Entry::Delta(_)
-            | Entry::Event(_) => {}
+            | Entry::Event(_)
+            | Entry::Screenshot(_)
+            | Entry::Fixed(_) => {}
+        }
+    }
+
+    fn follow(&mut self, edit: &Edit) {
+        let moves = |line: &mut usize| edit.follow(*line).map(|now| *line = now).is_some();
+        self.steps.retain_mut(|step| moves(&mut step.line));
+        self.steps.sort_by_key(|step| step.line);
+        self.notes.retain_mut(|note| moves(&mut note.line));
+        if let Edit::Replace { line, text } = edit {
+            self.notes.retain(|note| note.line != *line);
+            let replaced = self.steps.iter_mut().filter(|step| step.line == *line);
+            replaced.for_each(|step| step.text.clone_from(text));
+        }
+        // What a removed step showed stays a finding, of the line above.
+        for SeenFinding { lines, .. } in &mut self.findings {
+            lines.iter_mut().for_each(|line| *line = edit.follow(*line).unwrap_or(*line - 1));
+            lines.sort_unstable();
+            lines.dedup();
         }
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use leet_model::{
     Answer, AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Input, Login,
-    Observation, Obstacle, Patience, Settled, Snapshot, Write,
+    Observation, Obstacle, Patience, Settled, Snapshot, View, Write,
 };
 
 #[derive(Default)]
@@ -175,6 +175,10 @@ impl Driver for Apps {
             member.driver.hand_over()?;
         }
         Ok(())
+    }
+
+    fn view(&mut self) -> Option<&mut dyn View> {
+        self.front().view()
     }
 
     fn audit(&mut self) -> Option<&mut dyn Audit> {

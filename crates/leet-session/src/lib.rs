@@ -2,6 +2,7 @@
 
 mod address;
 mod apps;
+mod attend;
 mod files;
 mod guide;
 mod halt;
@@ -12,12 +13,14 @@ mod recheck;
 mod record;
 mod redact;
 mod replay;
+mod screenshot;
 mod session;
 mod survey;
 mod widgets;
 
 pub use address::Base;
 pub use apps::Apps;
+pub use attend::{News, Panel, Subject, Wish};
 pub use files::{Staged, map_path, read_script};
 pub use halt::{Halt, fault_problem};
 pub use oracle::Oracle;

@@ -1,19 +1,22 @@
 //! The half of the step loop that every session shares: take in the stream, check the rules, log both.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use leet_locate::{Finder, Identities, ObjectMap};
 use leet_model::{
     Act, Action, Changes, Delta, DriverError, Event, Finding, Handle, Input, Needs, Observation,
-    RequestKind, Severity, Snapshot, States, Target, Value, Widget, WidgetSummary, Write,
+    Rect, RequestKind, Severity, Snapshot, States, Target, Value, Widget, WidgetSummary, Write,
 };
 use leet_rules::{Checker, Conditions, Failure, RuleBase};
-use leet_run::{Blame, Entry, Log, Problem, StepResult};
+use leet_run::{Album, Blame, Entry, Log, Problem, Results, StepResult};
 use rustc_hash::FxHashMap;
 
 use crate::probe::Agenda;
 use crate::redact::Redactor;
+use crate::screenshot::Bearers;
 use crate::survey::Survey;
 use crate::widgets::is_noticeable;
 use crate::{Halt, Plan, fault_problem};
@@ -41,6 +44,16 @@ pub struct Oracle<'a> {
     pub(crate) glimpses: Vec<(Target, bool)>,
     /// Whether the app has ever shown a rich-text or code editor.
     pub(crate) has_seen_editor: bool,
+    pub(crate) bearers: Bearers,
+    /// The new findings that have no screenshot yet, with their widgets.
+    pub(crate) unpictured: Vec<(usize, Option<Handle>)>,
+    /// By finding, the widget that last showed it.
+    pub(crate) culprits: FxHashMap<usize, Handle>,
+    /// The latest word from a pointer that is picking a widget.
+    pub(crate) picking: Option<Input>,
+    /// That of the last check.
+    pub(crate) line: usize,
+    pub(crate) known: Needs,
     changed: bool,
     identities: Identities,
     /// Each finding's number, by its rule and key.
@@ -48,6 +61,8 @@ pub struct Oracle<'a> {
     /// The last action and the app before it, for explaining a rule.
     pub(crate) last_act: Option<(Act, Snapshot)>,
     log: Option<&'a mut dyn Log>,
+    /// Takes the log's place while other rules are tried on the session so far.
+    pub(crate) tried: Option<Results>,
 }
 
 /// A step that has ended, and when it began.
@@ -79,11 +94,18 @@ impl<'a> Oracle<'a> {
             stirs: 0,
             glimpses: Vec::new(),
             has_seen_editor: false,
+            bearers: Bearers::default(),
+            unpictured: Vec::new(),
+            culprits: FxHashMap::default(),
+            picking: None,
+            line: 1,
+            known,
             changed: false,
             identities: Identities::default(),
             findings: FxHashMap::default(),
             last_act: None,
             log,
+            tried: None,
         }
     }
 
@@ -141,16 +163,46 @@ impl<'a> Oracle<'a> {
     }
 
     pub(crate) fn write(&mut self, entry: &Entry) -> Result<(), Problem> {
+        self.tried.iter_mut().for_each(|results| results.absorb(entry));
         let written = self.log.as_mut().map_or(Ok(()), |log| log.write(entry));
         written.map_err(|error| {
             Problem::new(Blame::Surroundings, format!("cannot save the run: {error}"))
         })
     }
 
+    /// Goes on with the rules and verdicts of another that has seen the same session.
+    pub(crate) fn succeed(&mut self, other: Self) {
+        let Self { rules, checker, agenda, identities, findings, culprits, unpictured, .. } = other;
+        (self.rules, self.checker, self.agenda) = (rules, checker, agenda);
+        (self.identities, self.findings, self.culprits) = (identities, findings, culprits);
+        let is_there = |widget: Handle| self.snapshot.get(widget).is_some();
+        self.unpictured =
+            unpictured.into_iter().filter(|(_, widget)| widget.is_some_and(is_there)).collect();
+    }
+
+    pub(crate) fn album(&mut self) -> Option<&mut Album> {
+        self.log.as_mut()?.album()
+    }
+
+    /// The folder that holds all that was logged.
+    pub(crate) fn saved(&mut self) -> io::Result<PathBuf> {
+        let folder = self.log.as_mut().map_or(Ok(None), |log| log.saved())?;
+        folder.map(Path::to_owned).ok_or_else(|| io::Error::other("it is not saved"))
+    }
+
     /// Redacts, stores and applies one observation. Input is handed back instead.
     pub(crate) fn absorb(&mut self, observation: Observation) -> Result<Option<Input>, Problem> {
         let redact = |text: &mut String| self.redactor.redact(text);
         let entry = match observation {
+            Observation::Input(Input::Pointed(_))
+                if matches!(self.picking, Some(Input::Picked(_))) =>
+            {
+                return Ok(None);
+            }
+            Observation::Input(input @ (Input::Pointed(_) | Input::Picked(_))) => {
+                self.picking = Some(input);
+                return Ok(None);
+            }
             Observation::Input(input) => return Ok(Some(input)),
             Observation::Write(mut write) => {
                 redact(&mut write.path);
@@ -161,6 +213,7 @@ impl<'a> Oracle<'a> {
                 if !self.redactor.is_empty() {
                     delta.changed.iter_mut().flat_map(|widget| widget.texts_mut()).for_each(redact);
                 }
+                self.bearers.note(&delta, !self.redactor.is_empty());
                 Entry::Delta(delta)
             }
             Observation::Event(mut event) => {
@@ -227,6 +280,7 @@ impl<'a> Oracle<'a> {
 
     pub(crate) fn begin_act(&mut self, act: Act) -> Result<(), Problem> {
         self.write(&Entry::Act(act.clone()))?;
+        self.bearers.give(act.widget, act.value.as_deref());
         self.checker.begin(&self.snapshot, act);
         Ok(())
     }
@@ -245,8 +299,8 @@ impl<'a> Oracle<'a> {
         self.last_act = self.checker.current_act();
         let checked =
             self.checker.check(&self.snapshot, line, self.watched_until.unwrap_or_else(Delta::now));
-        self.changed = false;
-        if self.log.is_some() {
+        (self.changed, self.line) = (false, line);
+        if self.log.is_some() || self.tried.is_some() {
             self.snapshot.events.clear();
         }
         self.identities.forget_removed(&self.snapshot);
@@ -261,9 +315,14 @@ impl<'a> Oracle<'a> {
                 widget.map(|widget| self.identities.key(finder, widget)).unwrap_or_default() + key;
             let (number, is_new) = self.number(*rule, &key);
             shown.push(number);
+            let handle = widget.map(|widget| widget.handle);
+            self.culprits.extend(handle.map(|handle| (number, handle)));
             if is_new {
                 let culprit = widget.map(|widget| self.culprit(widget, finder));
-                new.push(self.finding(*rule, key, message.clone(), culprit, snapshot.address()));
+                let finding =
+                    self.finding(*rule, key, message.clone(), culprit, snapshot.address());
+                self.unpictured.extend(finding.waived.is_none().then_some((number, handle)));
+                new.push(finding);
             }
         }
         if let Some(mut agenda) = self.agenda.take() {
@@ -288,6 +347,11 @@ impl<'a> Oracle<'a> {
         (number, number == next)
     }
 
+    pub(crate) fn number_of(&self, finding: &Finding) -> Option<usize> {
+        let rule = self.rules.rules().iter().position(|rule| rule.info.id == finding.rule)?;
+        self.findings.get(&(rule, finding.key.clone())).copied()
+    }
+
     pub(crate) fn knows(&self, rule: usize, key: &str) -> bool {
         self.findings.contains_key(&(rule, key.to_owned()))
     }
@@ -300,11 +364,13 @@ impl<'a> Oracle<'a> {
             .iter()
             .enumerate()
             .filter(|(_, waiver)| waiver.target.as_ref().is_some_and(names_it));
+        let place = |Rect { x, y, width, height }| format!("{width}×{height} at {x},{y}");
         let summary = WidgetSummary {
             role: widget.role.to_string(),
             name: widget.name.clone().unwrap_or_else(|| leet_locate::label(widget).into_owned()),
             id: widget.id.clone(),
             target: finder.describe(widget).to_string(),
+            facts: widget.remarks().into_iter().chain(widget.bounds.map(place)).collect(),
         };
         Culprit {
             waivers: waivers.map(|(index, _)| index).collect(),
@@ -345,6 +411,7 @@ impl<'a> Oracle<'a> {
             address: address.map(str::to_owned),
             repro: None,
             waived: waiver.map(|(_, waiver)| waiver.reason.clone()),
+            in_baseline: false,
         }
     }
 

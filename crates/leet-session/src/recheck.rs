@@ -1,38 +1,101 @@
 //! Checks rules against a saved run, with no app.
 
+use std::path::Path;
+
 use leet_model::{Needs, Observation};
 use leet_rules::RuleBase;
-use leet_run::{Entry, Log, Problem};
+use leet_run::{Blame, Entry, Log, Problem, Results, Screenshot};
 
 use crate::{Halt, Oracle};
 
 /// Takes one session's entries, up to its end, and writes the same session as these rules see it.
+/// `run` is the folder that they come from.
 pub fn recheck(
     entries: &mut impl Iterator<Item = Result<Entry, Problem>>,
+    run: &Path,
     rules: &RuleBase,
     known: Needs,
     log: &mut dyn Log,
 ) -> Result<(), Problem> {
     let mut oracle = Oracle::new(rules, known, Some(log));
-    oracle.watched_until = Some(0);
-    let mut result = Ok(());
-    let mut probing = false;
-    for entry in entries {
-        match entry? {
-            Entry::End { .. } => break,
-            // The checks that follow a probe are about its findings, and not about the session's states.
-            Entry::Probe(_) => probing = true,
-            _ if result.is_err() || probing => {}
-            Entry::Delta(delta) => {
-                oracle.watched_until = Some(delta.at);
-                oracle.absorb(Observation::Delta(delta))?;
+    let result = oracle.retrace(entries, run)?;
+    oracle.end(result)
+}
+
+impl Oracle<'_> {
+    fn retrace(
+        &mut self,
+        entries: &mut impl Iterator<Item = Result<Entry, Problem>>,
+        run: &Path,
+    ) -> Result<Result<(), Halt>, Problem> {
+        self.watched_until = Some(0);
+        let (mut result, mut probing, mut earlier) = (Ok(()), false, Vec::new());
+        for entry in entries {
+            match entry? {
+                Entry::End { .. } => break,
+                // The checks that follow a probe are about its findings, and not about the session's states.
+                Entry::Probe(_) => probing = true,
+                _ if result.is_err() || probing => {}
+                Entry::Delta(delta) => {
+                    self.watched_until = Some(delta.at);
+                    self.absorb(Observation::Delta(delta))?;
+                }
+                Entry::Event(event) => drop(self.absorb(Observation::Event(event))?),
+                Entry::Act(act) => self.begin_act(act)?,
+                Entry::Check { line, .. } => match self.check(line, None) {
+                    // The session did go on.
+                    Err(Halt::Fatal) => {}
+                    checked => result = checked,
+                },
+                Entry::Finding(finding) => earlier.push(finding),
+                Entry::Rechecked { findings, .. } => {
+                    earlier = findings.into_iter().map(|seen| seen.finding).collect();
+                }
+                Entry::Screenshot(Screenshot { number, marks }) => {
+                    let renumber =
+                        |(old, at)| Some((self.number_of(earlier.get::<usize>(old)?)?, at));
+                    let marks = marks.into_iter().filter_map(renumber).collect();
+                    let adopted = self.album().and_then(|album| album.adopt(run, number));
+                    let shot =
+                        adopted.map(|number| Entry::Screenshot(Screenshot { number, marks }));
+                    shot.iter().try_for_each(|shot| self.write(shot))?;
+                }
+                kept @ (Entry::Step(_) | Entry::Edited(_) | Entry::Note(_)) => self.write(&kept)?,
+                _ => {}
             }
-            Entry::Event(event) => drop(oracle.absorb(Observation::Event(event))?),
-            Entry::Act(act) => oracle.begin_act(act)?,
-            Entry::Check { line, .. } => result = oracle.check(line, None),
-            step @ Entry::Step(_) => oracle.write(&step)?,
-            _ => {}
         }
+        Ok(result)
     }
-    oracle.end(result.or_else(|halt| if matches!(halt, Halt::Fatal) { Ok(()) } else { Err(halt) }))
+
+    /// Goes on with other rules, as if the session had begun with them. The inner error is a fault in
+    /// them, and leaves all as it was.
+    pub(crate) fn adopt(
+        &mut self,
+        rules: &'static RuleBase,
+    ) -> Result<Result<(), Problem>, Problem> {
+        let unreadable = |cause: String| {
+            Problem::new(Blame::Surroundings, format!("cannot read the run so far: {cause}"))
+        };
+        let run = self.saved().map_err(|error| unreadable(error.to_string()))?;
+        let mut entries = Vec::new();
+        for entry in leet_run::read(&run).map_err(|error| unreadable(error.to_string()))? {
+            match entry.map_err(|error| unreadable(error.to_string()))? {
+                Entry::Session { .. } => entries.clear(),
+                entry => entries.push(Ok(entry)),
+            }
+        }
+        let mut fresh = Oracle::new(rules, self.known, None);
+        fresh.tried.insert(Results::default()).absorb(&Entry::Session { script: String::new() });
+        fresh.agenda = self.agenda.as_ref().map(|_| Default::default());
+        let halt = fresh.retrace(&mut entries.into_iter(), &run)?.err();
+        let session = fresh.tried.take().and_then(|mut results| results.sessions.pop());
+        let (findings, faults) =
+            session.map(|session| (session.findings, session.problems)).unwrap_or_default();
+        if let Some(fault) = faults.into_iter().chain(halt.and_then(Halt::into_problem)).next() {
+            return Ok(Err(fault));
+        }
+        self.succeed(fresh);
+        let rules = rules.rules().iter().map(|rule| rule.info.clone()).collect();
+        self.write(&Entry::Rechecked { rules, findings }).map(Ok)
+    }
 }

@@ -72,6 +72,10 @@ impl Redactor {
         }
     }
 
+    pub fn finds(&self, text: &str) -> bool {
+        self.patterns.iter().any(|pattern| pattern.regex.is_match(text))
+    }
+
     /// Also takes out each beginning of a secret, which a page may log while it is being typed.
     pub fn redact_beginnings(&self, variable: &str, text: &mut String) {
         let secret = self.value(variable).unwrap_or_default();

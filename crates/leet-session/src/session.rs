@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use leet_model::{Driver, Patience};
 use leet_run::{Blame, Heal, Problem};
 
-use crate::{Halt, Oracle};
+use crate::{Halt, Oracle, Panel};
 
 /// Debounces and entrance delays are shorter than this, and the timers that hide messages longer.
 const LONGEST_TIMER: Duration = Duration::from_millis(600);
@@ -34,6 +34,8 @@ pub struct Session<'a> {
     pub(crate) oracle: Oracle<'a>,
     /// The healed step, by line, whose writes are limited.
     pub(crate) on_trial: Option<(usize, Heal)>,
+    pub(crate) panel: Option<&'a dyn Panel>,
+    pub(crate) is_picking: bool,
 }
 
 impl<'a> Session<'a> {
@@ -45,7 +47,13 @@ impl<'a> Session<'a> {
             acted_at: Instant::now(),
             oracle,
             on_trial: None,
+            panel: None,
+            is_picking: false,
         }
+    }
+
+    pub fn with_panel(self, panel: Option<&'a dyn Panel>) -> Self {
+        Self { panel, ..self }
     }
 
     /// Closes the app.

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use leet_locate::{Effect, Finder, Fingerprint, MapEntry};
 use leet_model::{Expectation, Handle, Snapshot, Step, Target, Write};
 
+use leet_run::Edit;
+
 use crate::guide::key;
 use crate::redact::Redactor;
 
@@ -21,6 +23,11 @@ impl Sighting {
         let widget = finder.one(target).ok()?;
         let entry = MapEntry::of(&finder, widget);
         Some(Self { entry, widget: widget.handle, before: snapshot.clone() })
+    }
+
+    /// For a step that has done nothing to the app.
+    pub fn entry_for(self, step: &Step) -> Option<MapEntry> {
+        Some(MapEntry { step: key(step)?, ..self.entry })
     }
 
     /// What has changed since.
@@ -65,6 +72,35 @@ impl Survey {
             self.entries
                 .insert(line, MapEntry { step, effect: effect.brief(), ..sighting.entry.clone() });
         }
+    }
+
+    /// Moves the entries with their lines, and gives that of a line that is removed or replaced.
+    pub fn follow(&mut self, edit: &Edit) -> Option<MapEntry> {
+        let (Edit::Remove { line } | Edit::Replace { line, .. }) = edit else {
+            self.renumber(edit);
+            return None;
+        };
+        let entry = self.entries.remove(line);
+        self.renumber(edit);
+        entry
+    }
+
+    fn renumber(&mut self, edit: &Edit) {
+        let entries = std::mem::take(&mut self.entries).into_iter();
+        self.entries =
+            entries.filter_map(|(line, entry)| Some((edit.follow(line)?, entry))).collect();
+    }
+
+    /// Gives a line the first of these entries that is for its step.
+    pub fn keep_fitting(
+        &mut self,
+        line: usize,
+        step: &Step,
+        mut entries: impl Iterator<Item = MapEntry>,
+    ) {
+        let key = key(step);
+        let fitting = entries.find(|entry| Some(&entry.step) == key.as_ref());
+        self.entries.extend(fitting.map(|entry| (line, entry)));
     }
 
     pub fn forget_from(&mut self, line: usize) {

@@ -4,6 +4,7 @@ import { currentMirror, elementOf } from "./changes.js";
 import { onTrusted, send, targetOf } from "./channel.js";
 import { viewportOf } from "./frames.js";
 import { boxOf, contentRects, elementAt, isOnBackdrop, lineage } from "./nodes.js";
+import { PRESS_EVENTS } from "./view.js";
 
 /** @typedef {{ x: number, y: number, fit: number }} Spot */
 
@@ -165,18 +166,7 @@ function isDecorationOf(hit, field) {
 
 /** The page can change between aiming and pressing. A press that would miss is held back whole. */
 export function guardPresses() {
-  for (const type of /** @type {const} */ ([
-    "pointerdown",
-    "mousedown",
-    "pointerup",
-    "mouseup",
-    "click",
-    "dblclick",
-    "auxclick",
-    "contextmenu",
-  ])) {
-    onTrusted(type, guard, false);
-  }
+  for (const type of PRESS_EVENTS) onTrusted(type, guard, false);
   onTrusted("pointerup", ({ pointerType }) => {
     if (pointerType === "touch") tappedAt = performance.now();
   });

@@ -1,7 +1,7 @@
 // Runs in an isolated world of each document, which the page's own code cannot reach. The driver calls `leet.*`.
 
 import { aim, aimThrough, bringIntoView, guardPresses, stopGuarding } from "./aim.js";
-import { flush, inherit, serialOfHost, suspect, watchPage } from "./changes.js";
+import { elementOf, flush, inherit, serialOfHost, suspect, watchPage } from "./changes.js";
 import {
   dateInFocus,
   focus,
@@ -21,6 +21,7 @@ import { serialOf } from "./nodes.js";
 import { endStep, glance, nextFrame, pause, watchScrolling } from "./settle.js";
 import { adoptRoot, receiveClosedRoots } from "./shadows.js";
 import { mendSelection, placeOfText, readClipboard, readStorage, writeClipboard } from "./texts.js";
+import { layoutOf, listenToPicking, scrollNear, setPicking } from "./view.js";
 
 const calls = {
   adoptRoot,
@@ -29,6 +30,7 @@ const calls = {
   beginSearch,
   bringIntoView,
   dateInFocus,
+  elementOf,
   flush,
   focus,
   givenFile,
@@ -38,6 +40,7 @@ const calls = {
   inspectList,
   invoke,
   keepFocus,
+  layoutOf,
   mendSelection,
   nextFrame,
   numberOf,
@@ -45,11 +48,13 @@ const calls = {
   placeOfText,
   readClipboard,
   readStorage,
+  scrollNear,
   scrollTo,
   searchOn,
   serialOfHost,
   setDate,
   setNumber,
+  setPicking,
   suspect,
   unselectedLength,
   watchChooser,
@@ -80,6 +85,7 @@ if (!("leet" in globalThis)) {
   receiveClosedRoots();
   watchPage();
   watchScrolling();
+  listenToPicking();
   guardPresses();
   if (SETTINGS.recording) listenToHand();
 }

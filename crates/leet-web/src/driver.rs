@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use leet_model::{
     Access, Answer, AppId, Audit, Command, Device, Driver, DriverError, Environment, Event,
-    Interrupt, Login, Needs, Observation, Obstacle, Patience, Settled, Write, Writes,
+    Interrupt, Login, Needs, Observation, Obstacle, Patience, Settled, View, Write, Writes,
 };
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -92,6 +92,8 @@ pub struct WebDriver {
     pub(crate) pointer: Pointer,
     /// What gives the app's first page a saved login's storage, until that page has come.
     pub(crate) login_script: Option<Value>,
+    /// The session that shows a highlight.
+    pub(crate) highlighted_in: Option<String>,
     /// Roughly how many the page has.
     pub(crate) elements: u32,
     pub(crate) version: String,
@@ -99,7 +101,8 @@ pub struct WebDriver {
 
 impl WebDriver {
     pub fn launch(options: WebOptions) -> Result<Self, DriverError> {
-        let (browser, connection) = Browser::start(&options)?;
+        let (browser, connection) =
+            Browser::start(&options.mode, |_| Ok("about:blank".to_owned()))?;
         let viewport = options.mode.environment().map(|environment| environment.viewport);
         let mut driver = Self {
             scripts: Scripts::new(!matches!(options.mode, Mode::Replay { .. }), options.needs),
@@ -122,6 +125,7 @@ impl WebDriver {
             files: Files::default(),
             pointer: Pointer::default(),
             login_script: None,
+            highlighted_in: None,
             elements: 0,
             version: String::new(),
         };
@@ -233,6 +237,10 @@ impl Driver for WebDriver {
             (0..self.tabs.all.len()).for_each(|tab| self.ask_history(tab));
         }
         Ok(())
+    }
+
+    fn view(&mut self) -> Option<&mut dyn View> {
+        Some(self)
     }
 
     fn audit(&mut self) -> Option<&mut dyn Audit> {

@@ -10,7 +10,7 @@ use command_fds::{CommandFdExt, FdMapping};
 use leet_model::DriverError;
 use rustix::process::{Pid, Signal, geteuid, kill_process_group};
 
-use crate::WebOptions;
+use crate::Mode;
 use crate::connection::Connection;
 use crate::profile::Profile;
 
@@ -90,25 +90,33 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn start(options: &WebOptions) -> Result<(Self, Connection), DriverError> {
+    /// `page` gives the argument that says what it first shows, from the folder of its profile.
+    pub fn start(
+        mode: &Mode,
+        page: impl FnOnce(&Path) -> io::Result<String>,
+    ) -> Result<(Self, Connection), DriverError> {
         let executable = find_browser()?;
         let has_display = cfg!(target_os = "macos")
             || ["DISPLAY", "WAYLAND_DISPLAY"]
                 .iter()
                 .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
-        if options.mode.is_visible() && !has_display {
+        if mode.is_visible() && !has_display {
             return Err(DriverError::Failed {
                 cause: "there is no display to show the browser on".into(),
                 help: Some("run this on a desktop, or set DISPLAY".into()),
             });
         }
-        Self::spawn(&executable, options).map_err(|error| DriverError::Failed {
+        Self::spawn(&executable, mode, page).map_err(|error| DriverError::Failed {
             cause: format!("cannot start the browser {}: {error}", executable.display()),
             help: Some("`leet doctor` checks the set-up".into()),
         })
     }
 
-    fn spawn(executable: &Path, options: &WebOptions) -> io::Result<(Self, Connection)> {
+    fn spawn(
+        executable: &Path,
+        mode: &Mode,
+        page: impl FnOnce(&Path) -> io::Result<String>,
+    ) -> io::Result<(Self, Connection)> {
         let profile = Profile::create()?;
         let (browser_reads, we_write) = io::pipe()?;
         let (we_read, browser_writes) = io::pipe()?;
@@ -117,12 +125,12 @@ impl Browser {
         if geteuid().is_root() {
             command.arg("--no-sandbox");
         }
-        if let Some(environment) = options.mode.environment() {
+        if let Some(environment) = mode.environment() {
             command.arg(format!("--accept-lang={}", environment.locale));
             // The browser's own words, such as "Submit", are part of the names of widgets.
             command.env("LANGUAGE", environment.locale.replace('-', "_"));
             command.args(
-                (!options.mode.is_visible())
+                (!mode.is_visible())
                     .then_some(["--headless", "--mute-audio", MOUSE])
                     .into_iter()
                     .flatten(),
@@ -130,7 +138,7 @@ impl Browser {
         }
         let fits = profile.path().as_os_str().len() <= LONGEST_TEMPORARY_PATH;
         command
-            .arg("about:blank")
+            .arg(page(profile.path())?)
             .env("TMPDIR", if fits { profile.path() } else { Path::new("/tmp") })
             .env("BREAKPAD_DUMP_LOCATION", profile.path())
             .stdin(Stdio::null())
@@ -172,5 +180,25 @@ impl Drop for Browser {
         // ours, since its leader has not been waited for.
         let _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
         let _ = self.process.wait();
+    }
+}
+
+/// A window of its own with no address bar, in a browser that shares nothing with the app's.
+pub struct Window {
+    _browser: Browser,
+    _pipe: Connection,
+}
+
+impl Window {
+    /// Any user can read a command line, so the address goes by way of a private file. It must need no escaping in HTML.
+    pub fn open(address: &str) -> Result<Self, DriverError> {
+        let page = |profile: &Path| {
+            let file = profile.join("start.html");
+            fs::write(&file, format!(r#"<meta http-equiv="refresh" content="0;url={address}">"#))?;
+            let url =
+                url::Url::from_file_path(&file).map_err(|()| io::ErrorKind::InvalidFilename)?;
+            Ok(format!("--app={url}"))
+        };
+        Browser::start(&Mode::Record, page).map(|(_browser, _pipe)| Self { _browser, _pipe })
     }
 }

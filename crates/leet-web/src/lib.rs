@@ -30,6 +30,7 @@ mod surroundings;
 mod tabs;
 mod tree;
 mod typing;
+mod view;
 
 pub use driver::{Mode, WebDriver, WebOptions};
-pub use launch::{BROWSER_VARIABLE, find_browser};
+pub use launch::{BROWSER_VARIABLE, Window, find_browser};

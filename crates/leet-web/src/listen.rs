@@ -215,6 +215,14 @@ impl WebDriver {
                 self.elements =
                     if frame.tab == id { elements } else { self.elements.max(elements) };
             }
+            PageMessage::Pointed { widget } => {
+                let input = Input::Pointed(self.tree.handle(id, widget?));
+                self.stream.push(Observation::Input(input));
+            }
+            PageMessage::Picked { widget } => {
+                let input = Input::Picked(widget.map(|widget| self.tree.handle(id, widget)));
+                self.stream.push(Observation::Input(input));
+            }
             PageMessage::Hand(message) if self.is_recording => self.hand_said(id, tab, message),
             PageMessage::Hand(_) => {}
         }

@@ -40,6 +40,7 @@ const ISOLATED: &[(&str, &str)] = modules![
     "geometry",
     "mirror",
     "changes",
+    "view",
     "aim",
     "settle",
     "controls",
@@ -140,6 +141,12 @@ pub enum PageMessage {
     },
     FrameFocused {
         widget: u32,
+    },
+    Pointed {
+        widget: Option<u32>,
+    },
+    Picked {
+        widget: Option<u32>,
     },
     Hand(HandMessage),
 }

@@ -1,18 +1,20 @@
 //! `leet.toml`, in the folder where the command runs. It gives what the command line leaves open.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use leet_model::Place;
 use leet_rules::Waiver;
 use leet_run::{Blame, Problem};
-use leet_session::Base;
+use leet_session::{Base, Staged};
 use serde::Deserialize;
 use toml::Spanned;
+use toml_edit::DocumentMut;
 
-use crate::options::{Command, Record, Replay, Rules, Timing, duration};
+use crate::options::{Command, Outputs, Replay, Rules, Screenshots, Timing, duration};
 
 pub const FILE: &str = "leet.toml";
+const USUAL_BASELINE: &str = "leet.baseline.json";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -26,6 +28,8 @@ struct Settings {
     allow_writes: bool,
     timeout: Option<Spanned<String>>,
     probe_budget: Option<Spanned<String>>,
+    baseline: Option<PathBuf>,
+    screenshots: Option<Screenshots>,
     waive: Vec<Waive>,
 }
 
@@ -44,26 +48,65 @@ struct Config {
 }
 
 pub fn apply(mut command: Command) -> Result<Command, Problem> {
-    let (rules, replay, timing) = match &mut command {
-        Command::Run(options) => (Some(&mut options.rules), Some(&mut options.replay), None),
-        Command::Repair(options) => (Some(&mut options.rules), Some(&mut options.replay), None),
-        Command::Rules(options) => (Some(&mut options.rules), Some(&mut options.replay), None),
-        Command::Inspect(options) => (None, Some(&mut options.replay), None),
-        Command::Record(options) => (Some(&mut options.rules), None, Some(&mut options.timing)),
-        Command::Check(options) => (Some(&mut options.rules), None, None),
-        Command::Demo(_) | Command::Init | Command::Doctor => return Ok(command),
-    };
+    if matches!(command, Command::Demo(_) | Command::Init | Command::Doctor) {
+        return Ok(command);
+    }
     let config = Config::read()?;
-    rules.map_or(Ok(()), |rules| config.rules(rules))?;
-    replay.map_or(Ok(()), |replay| config.replay(replay))?;
-    timing.map_or(Ok(()), |timing| config.timing(timing))?;
-    if let Command::Record(options @ Record { from: Some(_), .. }) = &mut command {
-        let mut replay = Replay::default();
-        config.replay(&mut replay)?;
-        options.reset = options.reset.take().or(replay.reset);
-        options.base_url = options.base_url.take().or(replay.base_url);
+    match &mut command {
+        Command::Run(options) => {
+            options.replay.headed |= options.pause || options.step;
+            config.rules(&mut options.rules)?;
+            config.replay(&mut options.replay)?;
+            config.outputs(&mut options.outputs);
+        }
+        Command::Repair(options) => {
+            config.rules(&mut options.rules)?;
+            config.replay(&mut options.replay)?;
+            config.outputs(&mut options.outputs);
+        }
+        Command::Rules(options) => {
+            config.rules(&mut options.rules)?;
+            config.replay(&mut options.replay)?;
+        }
+        Command::Inspect(options) => config.replay(&mut options.replay)?,
+        Command::Record(options) => {
+            config.rules(&mut options.rules)?;
+            config.timing(&mut options.timing)?;
+            config.outputs(&mut options.outputs);
+            options.outputs.screenshots.get_or_insert(Screenshots::Steps);
+            if options.from.is_some() {
+                let mut replay = Replay::default();
+                config.replay(&mut replay)?;
+                options.reset = options.reset.take().or(replay.reset);
+                options.base_url = options.base_url.take().or(replay.base_url);
+            }
+        }
+        Command::Check(options) => {
+            config.rules(&mut options.rules)?;
+            config.outputs(&mut options.outputs);
+        }
+        Command::Report(options) => config.outputs(&mut options.outputs),
+        Command::Demo(_) | Command::Init | Command::Doctor => {}
     }
     Ok(command)
+}
+
+/// The same choice of rules, by the file as it is now.
+pub fn reread(rules: &Rules) -> Result<Rules, Problem> {
+    let mut rules = rules.as_given.as_deref().unwrap_or(rules).clone();
+    Config::read()?.rules(&mut rules).map(|()| rules)
+}
+
+/// Changes the file, and keeps its comments and layout.
+pub fn amend(change: impl FnOnce(&mut DocumentMut) -> Option<()>) -> Result<(), Problem> {
+    let problem = |message| Problem::new(Blame::Input, message);
+    let mut document = Config::read()?.text.parse().ok();
+    let changed = document.as_mut().and_then(change).and(document);
+    let changed =
+        changed.ok_or_else(|| problem(format!("cannot add that to {FILE} as it is laid out")))?;
+    Staged::new(Path::new(FILE), &changed.to_string())
+        .and_then(Staged::replace)
+        .map_err(|error| problem(format!("cannot write {FILE}: {error}")))
 }
 
 impl Config {
@@ -96,6 +139,7 @@ impl Config {
     }
 
     fn rules(&self, rules: &mut Rules) -> Result<(), Problem> {
+        rules.as_given = Some(Box::new(rules.clone()));
         rules.files.extend(self.settings.rules.iter().cloned());
         // Choosing rules on the command line is a choice of all of them.
         if rules.select.is_empty() {
@@ -134,6 +178,13 @@ impl Config {
         replay.probe_budget =
             replay.probe_budget.or(self.parse(&self.settings.probe_budget, duration)?);
         self.timing(&mut replay.timing)
+    }
+
+    fn outputs(&self, outputs: &mut Outputs) {
+        let usual = Some(PathBuf::from(USUAL_BASELINE))
+            .filter(|path| outputs.update_baseline || path.exists());
+        outputs.baseline = outputs.baseline.take().or(self.settings.baseline.clone()).or(usual);
+        outputs.screenshots = outputs.screenshots.or(self.settings.screenshots);
     }
 
     fn timing(&self, timing: &mut Timing) -> Result<(), Problem> {

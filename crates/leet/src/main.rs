@@ -1,13 +1,17 @@
 //! The `leet` command.
 
+mod baseline;
 mod commands;
 mod config;
 mod launch;
 mod options;
 mod output;
+mod panel;
+mod reports;
 mod reset;
 mod rule_base;
 mod runner;
+mod saved;
 mod scripts;
 mod shop;
 mod trial;
@@ -42,6 +46,7 @@ fn execute(command: &Command, interrupt: &Interrupt) -> Result<ExitCode, leet_ru
         Command::Repair(options) => commands::repair::repair(options, interrupt),
         Command::Inspect(options) => commands::inspect::inspect(options, interrupt),
         Command::Check(options) => commands::check::check(options),
+        Command::Report(options) => commands::report::report(options),
         Command::Rules(options) => commands::rules::rules(options, interrupt),
         Command::Init => commands::init::init(),
         Command::Doctor => commands::doctor::doctor(interrupt),

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use leet_model::{Device, Value, Writes};
 use leet_script::{App, AppKind, Item};
 use leet_session::{Base, Settings};
+use serde::Deserialize;
 
 const EXIT_CODES: &str = "Exit codes:
   0  passed; warnings may have been printed
@@ -39,6 +40,8 @@ pub enum Command {
     Inspect(Inspect),
     /// Apply rules to a saved run, with no app
     Check(Check),
+    /// Report on saved runs, as one
+    Report(Report),
     /// List the rules, explain one, or test one
     Rules(Explain),
     /// Write leet.toml, a sample rule, and the type declarations for editors
@@ -86,8 +89,8 @@ pub struct Record {
     /// Do not offer that
     #[arg(long)]
     pub no_trial: bool,
-    /// Show steps and findings in the terminal alone, as every recording does
-    #[arg(long, hide = true)]
+    /// Show steps and findings in the terminal alone
+    #[arg(long)]
     pub no_panel: bool,
     /// A shell command that puts the app's data back, run first
     #[arg(long, value_name = "COMMAND")]
@@ -183,6 +186,15 @@ pub struct Run {
     pub rules: Rules,
     #[command(flatten)]
     pub outputs: Outputs,
+    /// Show the app and the panel, and stop at each new finding and at a step that fails
+    #[arg(long)]
+    pub pause: bool,
+    /// Show the app and the panel, and stop before the first step
+    #[arg(long)]
+    pub step: bool,
+    /// With --headed, show the app alone
+    #[arg(long, conflicts_with_all = ["pause", "step"])]
+    pub no_panel: bool,
     /// Test LEET itself: after every step, compare what it has kept with a full read of the app
     #[arg(long)]
     pub verify: bool,
@@ -222,6 +234,15 @@ pub struct Check {
     pub run: PathBuf,
     #[command(flatten)]
     pub rules: Rules,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// The runs' folders
+    #[arg(required = true, value_name = "RUN")]
+    pub runs: Vec<PathBuf>,
     #[command(flatten)]
     pub outputs: Outputs,
 }
@@ -322,7 +343,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     })
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Rules {
     /// Rule files, or folders of them
     #[arg(long = "rules", value_name = "PATH")]
@@ -335,6 +356,9 @@ pub struct Rules {
     pub ignore: Vec<String>,
     #[arg(skip)]
     pub waivers: Vec<leet_rules::Waiver>,
+    /// As they were before leet.toml was added.
+    #[arg(skip)]
+    pub as_given: Option<Box<Rules>>,
 }
 
 #[derive(Args)]
@@ -345,4 +369,32 @@ pub struct Outputs {
     /// Also write the results as JSON
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
+    /// Write the report here [default: in the run's folder, unless all went well]
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Also write the findings as SARIF
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
+    /// What gets a screenshot [default: findings, and steps when recording]
+    #[arg(long, value_name = "WHAT")]
+    pub screenshots: Option<Screenshots>,
+    /// Fail only on findings that this file lacks [default: leet.baseline.json, if it is there]
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Accept this run's findings into the baseline, and take out those that are fixed
+    #[arg(long)]
+    pub update_baseline: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Screenshots {
+    None,
+    /// New findings and failed steps
+    Findings,
+    /// Every step too
+    Steps,
 }

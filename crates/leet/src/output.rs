@@ -1,17 +1,21 @@
-//! Where a run goes: its folder, the terminal and the JSON file.
+//! Where a run goes: its folder, the terminal, the panel and the reports.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::rc::Rc;
 
 use anstream::{AutoStream, stderr, stdout};
-use leet_model::Needs;
+use leet_model::{Finding, Needs};
 use leet_report::{Detail, Progress, plain};
-use leet_rules::RuleBase;
-use leet_run::{Blame, Entry, FORMAT, Log, Problem, Results, RunWriter};
+use leet_rules::{RuleBase, USER_PACK};
+use leet_run::{Album, Blame, Entry, FORMAT, Log, Problem, Results, RunWriter};
 
-use crate::options::Outputs;
+use crate::baseline::Baseline;
+use crate::options::{Outputs, Screenshots};
+use crate::panel::Panel;
+use crate::reports::Reports;
 
 const RUNS: &str = ".leet";
 /// Hidden, so that a search for scripts never takes a repro for a test.
@@ -33,26 +37,33 @@ pub fn complain(problem: &Problem) {
 
 pub struct Output {
     pub results: Results,
-    saved: Option<(PathBuf, RunWriter)>,
-    json: Option<(PathBuf, File)>,
+    writer: Option<RunWriter>,
+    album: Option<Album>,
+    reports: Reports,
+    baseline: Option<Baseline>,
+    /// The new findings of the check under way, which the baseline judges together.
+    unjudged: Vec<Finding>,
+    pub panel: Option<Rc<Panel>>,
     progress: Progress<AutoStream<io::Stdout>>,
 }
 
 impl Output {
-    /// Opens every file now, so that a bad path is known before any time is spent.
+    /// For a run of these rules.
     pub fn create(
         options: &Outputs,
         rules: &RuleBase,
         needs: Needs,
         detail: Detail,
     ) -> Result<Self, Problem> {
-        let json = options.json.as_ref().map(|path| {
-            let file =
-                fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create(path));
-            file.map(|file| (path.clone(), file))
-                .map_err(|error| cannot_write(Blame::Input, path, &error))
-        });
-        let json = json.transpose()?;
+        let mut output = Self::open(options, detail)?;
+        output.begin(rules, needs).map(|()| output)
+    }
+
+    pub fn open(options: &Outputs, detail: Detail) -> Result<Self, Problem> {
+        let baseline = options.baseline.as_deref();
+        let baseline =
+            baseline.map(|path| Baseline::open(path, options.update_baseline)).transpose()?;
+        let reports = Reports::open(options)?;
         let folder = options.out.clone().map_or_else(new_folder, Ok);
         let folder = folder.map_err(|error| {
             cannot_write(Blame::Surroundings, Path::new(RUNS), &error)
@@ -60,18 +71,32 @@ impl Output {
         })?;
         let writer = RunWriter::create(&folder)
             .map_err(|error| cannot_write(Blame::Input, &folder, &error))?;
-        let mut output = Self { saved: Some((folder, writer)), json, ..Self::unsaved(detail) };
-        output.begin(rules, needs)?;
-        Ok(output)
+        let album = Album::new(&folder, options.screenshots == Some(Screenshots::Steps));
+        let album = Some(album).filter(|_| options.screenshots != Some(Screenshots::None));
+        Ok(Self { writer: Some(writer), album, reports, baseline, ..Self::unsaved(detail) })
     }
 
     pub fn unsaved(detail: Detail) -> Self {
         Self {
             results: Results::default(),
-            saved: None,
-            json: None,
+            writer: None,
+            album: None,
+            reports: Reports::default(),
+            baseline: None,
+            unjudged: Vec::new(),
+            panel: None,
             progress: Progress::new(stdout(), detail, io::IsTerminal::is_terminal(&io::stdout())),
         }
+    }
+
+    /// Ends with the HTML report even if all goes well.
+    pub fn with_report(mut self) -> Self {
+        self.reports.always_html = true;
+        self
+    }
+
+    pub fn expect_sessions(&mut self, count: usize) {
+        self.progress.sessions = count;
     }
 
     pub fn begin(&mut self, rules: &RuleBase, needs: Needs) -> Result<(), Problem> {
@@ -82,15 +107,17 @@ impl Output {
         })
     }
 
+    pub fn folder(&self) -> Option<&Path> {
+        self.writer.as_ref().map(RunWriter::folder)
+    }
+
     /// Where repro scripts go.
     pub fn repro_folder(&self) -> Option<PathBuf> {
-        self.saved.as_ref().map(|(folder, _)| folder.join(REPROS))
+        self.folder().map(|folder| folder.join(REPROS))
     }
 
     pub fn log(&mut self, entry: &Entry) -> Result<(), Problem> {
-        self.write(entry).map_err(|error| {
-            Problem::new(Blame::Surroundings, format!("cannot save the run: {error}"))
-        })
+        self.write(entry).map_err(cannot_save)
     }
 
     /// Ends a session that never got as far as an app.
@@ -107,34 +134,77 @@ impl Output {
         self.results.sessions.last().is_some_and(|session| session.interrupted)
     }
 
-    pub fn list_findings(&self) {
-        let _ = leet_report::findings(&self.results, stdout().lock());
-    }
-
-    /// Sums the run up, and writes the results.
-    pub fn finish(&mut self) -> Result<(), Problem> {
+    /// Sums the run up, after a list of its findings if that is wanted, and writes its reports.
+    pub fn finish(&mut self, lists_findings: bool) -> Result<(), Problem> {
+        self.panel = None;
+        let fixed = self.baseline.take().map(|baseline| baseline.close(&self.results)).transpose();
+        for fixed in fixed.iter().flatten().flatten() {
+            self.log(&Entry::Fixed(fixed.clone()))?;
+        }
+        if lists_findings {
+            let _ = leet_report::findings(&self.results, stdout().lock());
+            let _ = leet_report::idle_rules(&self.results, USER_PACK, stdout().lock());
+        }
+        self.album.as_mut().map_or(Ok(()), Album::flush).map_err(cannot_save)?;
+        let folder = self.saved().map_err(cannot_save)?.map(Path::to_owned);
         let sessions = &self.results.sessions;
         if sessions.len() > 1 || sessions.iter().any(|session| !session.steps.is_empty()) {
             let _ = leet_report::summary(&self.results, stdout().lock());
-            self.saved.iter().for_each(|(folder, _)| {
+            folder.iter().for_each(|folder| {
                 say(&format!("The run is saved in {}", plain(&folder.to_string_lossy())))
             });
         }
-        let Some((path, file)) = self.json.take() else { return Ok(()) };
-        leet_report::json(&self.results, BufWriter::new(file))
-            .map_err(|error| cannot_write(Blame::Surroundings, &path, &error))
+        let reports = std::mem::take(&mut self.reports);
+        folder.map_or(Ok(()), |folder| reports.write(&self.results, &folder)).and(fixed.map(drop))
     }
-}
 
-impl Log for Output {
-    fn write(&mut self, entry: &Entry) -> io::Result<()> {
+    fn pass_on(&mut self, entry: &Entry) -> io::Result<()> {
         self.results.absorb(entry);
         let _ = self.progress.show(entry, &self.results);
         if let Entry::Problem(problem) = entry {
             complain(problem);
         }
-        self.saved.as_mut().map_or(Ok(()), |(_, writer)| writer.write(entry))
+        self.panel.iter().for_each(|panel| panel.show(entry));
+        self.writer.as_mut().map_or(Ok(()), |writer| writer.write(entry))
     }
+}
+
+impl Log for Output {
+    fn write(&mut self, entry: &Entry) -> io::Result<()> {
+        let (Some(baseline), Some(session)) = (&mut self.baseline, self.results.sessions.last())
+        else {
+            return self.pass_on(entry);
+        };
+        match entry {
+            Entry::Finding(finding) => {
+                self.unjudged.push(finding.clone());
+                Ok(())
+            }
+            Entry::Rechecked { rules, findings } => {
+                let mut findings = findings.clone();
+                baseline.judge(findings.iter_mut().map(|seen| &mut seen.finding), &session.script);
+                self.pass_on(&Entry::Rechecked { rules: rules.clone(), findings })
+            }
+            _ => {
+                baseline.judge(self.unjudged.iter_mut(), &session.script);
+                let judged = std::mem::take(&mut self.unjudged).into_iter().map(Entry::Finding);
+                judged.into_iter().try_for_each(|finding| self.pass_on(&finding))?;
+                self.pass_on(entry)
+            }
+        }
+    }
+
+    fn album(&mut self) -> Option<&mut Album> {
+        self.album.as_mut()
+    }
+
+    fn saved(&mut self) -> io::Result<Option<&Path>> {
+        self.writer.as_mut().map_or(Ok(None), RunWriter::saved)
+    }
+}
+
+fn cannot_save(error: io::Error) -> Problem {
+    Problem::new(Blame::Surroundings, format!("cannot save the run: {error}"))
 }
 
 fn new_folder() -> io::Result<PathBuf> {
@@ -145,6 +215,6 @@ fn new_folder() -> io::Result<PathBuf> {
     Ok(Path::new(RUNS).join(folder.file_name().unwrap_or_default()))
 }
 
-fn cannot_write(blame: Blame, path: &Path, error: &io::Error) -> Problem {
+pub fn cannot_write(blame: Blame, path: &Path, error: &io::Error) -> Problem {
     Problem::new(blame, format!("cannot write {}: {error}", path.display()))
 }

@@ -103,9 +103,11 @@ impl Runner<'_> {
                 return output.abandon(problem, self.interrupt.is_raised()).map(|()| None);
             }
         };
+        let panel = output.panel.clone();
         let oracle = prepare(Oracle::new(self.rules, self.rules.needs(), Some(output)));
         let mut session =
-            Session::new(Box::new(driver), oracle, self.options.settings(self.verify));
+            Session::new(Box::new(driver), oracle, self.options.settings(self.verify))
+                .with_panel(panel.as_deref().map(|panel| panel as _));
         let result = leet_session::replay(&mut session, plan, until);
         end(&mut session.close(), result).map(Some)
     }

@@ -16,6 +16,7 @@ use rustc_hash::FxHashSet;
 use self::stage::{Route, RouteStep, Scene, Stage};
 use self::state::State;
 use crate::oracle::Culprit;
+use crate::screenshot::Shot;
 use crate::{Halt, Oracle, Plan, Settings, fault_problem};
 
 const SPENT: &str = "the time for probes was used up";
@@ -149,6 +150,7 @@ pub fn probe(oracle: &mut Oracle<'_>, plan: &Plan, probing: &Probing<'_>) -> Res
         states: &states,
         second: BTreeMap::new(),
         blocked: None,
+        shot: None,
     };
     prober.learn_noise()?;
     let digests: BTreeMap<_, _> =
@@ -178,6 +180,8 @@ struct Prober<'p, 'o> {
     second: BTreeMap<usize, Snapshot>,
     /// The first line whose state cannot be had again, and why.
     blocked: Option<(usize, Undecided)>,
+    /// The app as the probe under way first left it on failing.
+    shot: Option<Shot>,
 }
 
 impl<'p> Prober<'p, '_> {
@@ -251,12 +255,15 @@ impl<'p> Prober<'p, '_> {
             }
             new.push(finding);
         }
-        self.oracle.report(item.line, new, vec![finding_number]).map(|()| true)
+        let reported = self.oracle.report(item.line, new, vec![finding_number]);
+        self.shot.take().map_or(Ok(()), |shot| self.oracle.keep(shot, &[finding_number]))?;
+        reported.map(|()| true)
     }
 
     /// Runs a probe, and again from a fresh start if it fails anew after another's undo, which may
     /// have left something behind that no snapshot shows.
     fn confirmed(&mut self, probe: &dyn Probe, item: &Item) -> Result<Outcome, Halt> {
+        self.shot = None;
         let (outcome, was_fresh) = self.attempt(probe, item)?;
         let is_new = |key: &str| !self.oracle.knows(item.rule, &(item.widget_key() + key));
         if !matches!(&outcome, Outcome::Verdict(Verdict::Fail { key, .. }, _) if !was_fresh && is_new(key))
@@ -311,6 +318,13 @@ impl<'p> Prober<'p, '_> {
         let mut scene = Scene::new(&mut self.stage, route);
         let result = probe.run(&mut scene, subject.as_ref());
         let (steps, halt) = (scene.steps.clone(), scene.halt.take());
+        if let Ok(Verdict::Fail { key, .. }) = &result
+            && self.shot.is_none()
+            && self.oracle.album().is_some()
+            && !self.oracle.knows(item.rule, &(item.widget_key() + key))
+        {
+            self.shot = scene.shoot(item.culprit.as_ref().map(|culprit| &culprit.summary.target));
+        }
         let undone = if result.is_ok() && !steps.is_empty() {
             probe.undo(&mut scene, subject.as_ref())
         } else {

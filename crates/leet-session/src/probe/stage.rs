@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use leet_locate::Finder;
 use leet_model::{DriverError, Needs, Patience, Snapshot, Step};
 use leet_rules::{App, Moment, RuleBase, Stop};
 use leet_run::Blame;
@@ -10,6 +11,7 @@ use leet_script::{Line, print_step};
 use super::Probing;
 use super::state::{Noise, State};
 use crate::replay::follow;
+use crate::screenshot::Shot;
 use crate::{Halt, Oracle, Plan, Session};
 
 /// A probe acts on what it sees, so what is not there soon will not be.
@@ -120,6 +122,15 @@ impl<'a, 's> Scene<'a, 's> {
             .map(|session| session.oracle.snapshot.clone())
             .unwrap_or_default();
         Self { stage, route, start, lingering_since: None, steps: Vec::new(), halt: None }
+    }
+
+    /// A screenshot, with the widget that a target names.
+    pub fn shoot(&mut self, target: Option<&String>) -> Option<Shot> {
+        let session = self.stage.session.as_mut()?;
+        let target = target.and_then(|target| leet_script::parse_target(target).ok());
+        let finder = Finder::new(&session.oracle.snapshot);
+        let widget = target.and_then(|target| Some(finder.one(&target).ok()?.handle));
+        session.shoot(&[widget]).map_err(|error| self.stopped(error.into())).ok()?
     }
 
     fn stopped(&mut self, halt: Halt) -> Stop {

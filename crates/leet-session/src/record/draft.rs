@@ -12,7 +12,11 @@ use crate::{Plan, Staged, map_path};
 pub struct Draft {
     path: PathBuf,
     may_replace: bool,
+    /// The new ones, of which the first `settings` are no steps.
     lines: Vec<String>,
+    settings: usize,
+    /// Grows with each change.
+    revision: usize,
     kept: Kept,
 }
 
@@ -27,6 +31,12 @@ struct Kept {
     is_crlf: bool,
     /// The map's entries for the head, and for the tail.
     entries: [Vec<MapEntry>; 2],
+}
+
+impl Kept {
+    fn lacks_ending(&self) -> bool {
+        !self.head.is_empty() && !self.head.ends_with(['\n', '\r'])
+    }
 }
 
 fn is_action(line: &Line) -> bool {
@@ -51,6 +61,8 @@ impl Draft {
             path: path.to_owned(),
             may_replace: overwrite,
             lines: Vec::new(),
+            settings: 0,
+            revision: 1,
             kept: Kept::default(),
         })
     }
@@ -96,6 +108,35 @@ impl Draft {
         self.kept.head_lines + self.lines.len()
     }
 
+    pub(super) fn first_step_line(&self) -> usize {
+        self.kept.head_lines + self.settings + 1
+    }
+
+    pub(super) fn revision(&self) -> usize {
+        self.revision
+    }
+
+    /// The new lines below the settings.
+    pub(super) fn steps(&self) -> &[String] {
+        &self.lines[self.settings..]
+    }
+
+    pub(super) fn set_steps(&mut self, steps: Vec<String>) -> Result<(), Problem> {
+        self.lines.truncate(self.settings);
+        self.append(steps)
+    }
+
+    /// The script down to its new lines, were those these.
+    pub(super) fn text_with(&self, steps: &[String]) -> String {
+        let lines = [&self.lines[..self.settings], steps].concat().join("\n");
+        format!("{}{}{lines}", self.kept.head, if self.kept.lacks_ending() { "\n" } else { "" })
+    }
+
+    pub(super) fn begin(&mut self, settings: Vec<String>) -> Result<(), Problem> {
+        self.settings = settings.len();
+        self.append(settings)
+    }
+
     pub(super) fn append(
         &mut self,
         lines: impl IntoIterator<Item = String>,
@@ -137,6 +178,7 @@ impl Draft {
     }
 
     fn save(&mut self) -> Result<(), Problem> {
+        self.revision += 1;
         let Kept { head, replaced, tail, is_crlf, .. } = &self.kept;
         let new = &self.lines[..self.unrepeated()];
         let replaced = replaced.iter().filter(|line| !new.contains(&line.text));
@@ -144,7 +186,7 @@ impl Draft {
             replaced.map(|line| format!("# replaced: {}", line.text.trim())).collect();
         let ending = if *is_crlf { "\r\n" } else { "\n" };
         let mut text = head.clone();
-        if !text.is_empty() && !text.ends_with(['\n', '\r']) {
+        if self.kept.lacks_ending() {
             text += ending;
         }
         let lines = new.iter().chain(&replaced).chain(tail.iter().map(|line| &line.text));

@@ -48,7 +48,7 @@ impl Recorder<'_, '_> {
             },
             Input::KeyDown { chord, focus } => self.key_down(chord, focus),
             Input::KeyUp if matches!(self.held, Some(Held::Key(..))) => self.release_held(),
-            Input::KeyUp => Ok(()),
+            Input::KeyUp | Input::Pointed(_) | Input::Picked(_) => Ok(()),
             Input::Edit { widget, text } => self.edited(widget, text),
             Input::Choose { widget, options } => self.chose(widget, &options),
             Input::Asked(message) => self.asked(message),

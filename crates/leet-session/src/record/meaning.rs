@@ -173,8 +173,10 @@ pub fn operated(pressed: Widget<'_>) -> Widget<'_> {
     };
     let own_document = || pressed.lineage().take_while(|outer| outer.role != Role::Frame);
     if let Some(control) = own_document().find(is_operated) {
-        let field =
-            control.labelled().filter(|field| field.is(States::RENDERED | States::EDITABLE));
+        // A click on a combo box opens its list, and one on its label does not.
+        let field = control.labelled().filter(|field| {
+            field.is(States::RENDERED | States::EDITABLE) && field.role != Role::Combobox
+        });
         // A tree item holds other things to press, such as the arrow that opens it.
         let is_whole = control.role != Role::TreeItem
             || pressed.text_within(0).is_none() && pressed.text() == control.text();

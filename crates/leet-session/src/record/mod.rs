@@ -3,6 +3,7 @@
 
 mod answer;
 mod draft;
+mod editing;
 mod files;
 mod gestures;
 mod meaning;
@@ -23,6 +24,7 @@ use leet_run::{Entry, StepOutcome, StepResult};
 use leet_script::{App, AppKind, Item, print_item, print_step};
 
 pub use self::draft::Draft;
+use self::editing::Editing;
 use self::gestures::Held;
 use self::scroll::Scrolls;
 use crate::session::LONGEST_LATECOMER;
@@ -74,6 +76,7 @@ pub fn record(
         scrolls: Scrolls::default(),
         unrecorded: None,
         question: None,
+        editing: Editing::default(),
     };
     match start {
         Start::Afresh(_) => recorder.open().or_else(|halt| {
@@ -125,6 +128,7 @@ struct Recorder<'s, 'a> {
     unrecorded: Option<String>,
     /// The line that is kept for the answer to an open dialog, and what that dialog says.
     question: Option<(usize, String)>,
+    editing: Editing,
 }
 
 /// The newest step, which later input may still amend.
@@ -167,7 +171,7 @@ impl Recorder<'_, '_> {
             .chain(plan.base.as_ref().and_then(Base::account).map(|(name, _)| {
                 Item::Authenticate(Value::Text(name), Value::Variable(Base::PASSWORD.to_owned()))
             }));
-        self.draft.append(header.map(|item| print_item(&item)).chain([String::new()]))?;
+        self.draft.begin(header.map(|item| print_item(&item)).chain([String::new()]).collect())?;
 
         if let Some((_, open @ Action::Open(_))) = plan.opening() {
             return self.begin(open, None);
@@ -180,6 +184,7 @@ impl Recorder<'_, '_> {
     }
 
     fn turn(&mut self) -> Result<(), Halt> {
+        self.attend()?;
         let is_free = self.held.is_none() && self.question.is_none();
         if let Some(last) = self.last.as_ref().filter(|last| last.open && is_free) {
             let pause = last.changed.elapsed();
@@ -201,7 +206,7 @@ impl Recorder<'_, '_> {
         self.release_stale_key()?;
         self.keep_telling_scrolls()?;
         if self.held.is_none()
-            && self.last.as_ref().is_some_and(|last| !last.open)
+            && self.last.as_ref().is_none_or(|last| !last.open)
             && self.session.oracle.has_unchecked()
         {
             self.check_again()?;
@@ -216,7 +221,9 @@ impl Recorder<'_, '_> {
             if let Some(input) = self.session.oracle.absorb(observation)? {
                 any_input = true;
                 self.place_late_writes()?;
-                self.input(input)?;
+                if !self.skips(&input)? {
+                    self.input(input)?;
+                }
             }
         }
         self.place_late_writes()?;
@@ -322,10 +329,10 @@ impl Recorder<'_, '_> {
             busy,
             ..StepResult::new(last.line, &print_step(&step), StepOutcome::Done)
         };
-        oracle.check(last.line, Some((ended, last.changed)))?;
+        self.session.check(last.line, Some((ended, last.changed)))?;
         last.answers.drain(..).try_for_each(|(line, text)| {
             let ended = StepResult::new(line, &text, StepOutcome::Done);
-            oracle.check(line, Some((ended, Instant::now())))
+            self.session.oracle.check(line, Some((ended, Instant::now())))
         })
     }
 
@@ -344,7 +351,8 @@ impl Recorder<'_, '_> {
     }
 
     fn check_again(&mut self) -> Result<(), Halt> {
-        self.session.oracle.check(self.last.as_ref().map_or(1, |last| last.line), None)
+        let line = self.last.as_ref().map_or(self.session.oracle.line, |last| last.line);
+        self.session.check(line, None)
     }
 
     /// A click that the app did not let toggle anything is only a click.

@@ -18,13 +18,13 @@ use std::time::{Duration, Instant};
 
 use leet_locate::Miss;
 use leet_model::{Command, DriverError, Patience, Settled, Step};
-use leet_run::{Blame, Entry, Heal, Problem, StepOutcome, StepResult};
+use leet_run::{Blame, Entry, Heal, Note, Problem, StepOutcome, StepResult};
 use leet_script::Line;
 
 pub use self::plan::Plan;
 use crate::guide::Guide;
 use crate::survey::Sighting;
-use crate::{Halt, Session};
+use crate::{Halt, News, Session};
 
 /// The rest between two looks at an app that is not ready for a step.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
@@ -42,8 +42,14 @@ pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> R
         );
         session.oracle.write(&Entry::Notice(notice))?;
     }
+    if let Some(panel) = session.panel {
+        panel.tell(News::Script { lines: plan.shown_lines(), editable_from: None });
+    }
     let mut call_start = None;
     let result = plan.steps().take_while(is_wanted).try_for_each(|(line, step)| {
+        if call_start.is_none() {
+            session.hold(Some(line.number))?;
+        }
         if step.action().is_some() {
             heal::end_trial(session)?;
         }
@@ -58,13 +64,19 @@ pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> R
         session.oracle.agenda = session.oracle.agenda.take().or(agenda);
         result
     });
-    match result.and_then(|()| heal::end_trial(session)) {
+    let result = match result.and_then(|()| heal::end_trial(session)) {
         Err(Halt::Driver(DriverError::WriteStopped(write))) => {
             Err(heal::fail_trial(session, plan, &write)
                 .unwrap_or(DriverError::WriteStopped(write).into()))
         }
         result => result,
+    };
+    if let (Some(panel), Err(Halt::Problem(problem))) = (session.panel, &result) {
+        let mut trouble = problem.to_string();
+        session.oracle.redactor.redact(&mut trouble);
+        panel.tell(News::Trouble(trouble));
     }
+    result.and(session.hold(None))
 }
 
 /// Follows one step by keyword alone.
@@ -186,7 +198,12 @@ impl<'s, 'a> Replay<'s, 'a> {
             healed: self.heal.filter(|_| outcome != StepOutcome::Broken),
             ..StepResult::new(number, &self.line.text[self.line.span.clone()], outcome)
         };
-        oracle.check(number, Some((ended, start)))?;
+        if let Step::Note(text) = step {
+            let mut text = text.clone();
+            oracle.redactor.redact(&mut text);
+            oracle.write(&Entry::Note(Note { line: number, text }))?;
+        }
+        self.session.check(number, Some((ended, start)))?;
         let verified = result.and_then(|_| match self.session.settings.verify {
             true => self.session.verify(self.line.number),
             false => Ok(()),

@@ -111,6 +111,20 @@ impl Plan {
         self.script.to_string()
     }
 
+    /// The steps and comments, by line.
+    pub(crate) fn shown_lines(&self) -> Vec<(usize, String)> {
+        let redactor = self.redactor();
+        let is_shown = |line: &&Line| {
+            matches!(line.item, None | Some(Item::Step(_))) && !line.text.trim().is_empty()
+        };
+        let shown = |line: &Line| {
+            let mut text = line.text.trim().to_owned();
+            redactor.redact(&mut text);
+            (line.number, text)
+        };
+        self.script.lines.iter().filter(is_shown).map(shown).collect()
+    }
+
     pub(crate) fn script(&self) -> &Script {
         &self.script
     }

@@ -34,7 +34,7 @@ pub fn demo(options: &Demo, interrupt: &Interrupt) -> Result<ExitCode, Problem> 
         &Runner { options: &replay, rules: &rules, verify: false, interrupt },
         &mut output,
     )?;
-    output.finish()?;
+    output.finish(false)?;
     if output.is_interrupted() {
         return Ok(INTERRUPTED.into());
     }

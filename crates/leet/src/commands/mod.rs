@@ -5,5 +5,6 @@ pub mod init;
 pub mod inspect;
 pub mod record;
 pub mod repair;
+pub mod report;
 pub mod rules;
 pub mod run;

@@ -10,6 +10,7 @@ use leet_session::{Base, Draft, Oracle, Session, Start};
 use crate::launch::{Launch, Purpose};
 use crate::options::Record;
 use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
+use crate::panel::{Panel, Role};
 use crate::{scripts, trial};
 
 const UNNAMED: &str = "session.leet";
@@ -75,15 +76,22 @@ fn run(
         reset: options.reset.as_deref(),
         ..Launch::new(purpose, &options.timing, interrupt)
     };
+    let mut output =
+        Output::create(&options.outputs, &rules, rules.needs(), Detail::Steps)?.with_report();
+    // The app's window comes second, and so gets the focus.
+    if !options.no_panel {
+        Panel::open(Role::Record, &options.rules, &mut output, interrupt)?;
+    }
+    let panel = output.panel.clone();
     let driver = match launch.start(start.plan()) {
         Ok(driver) => driver,
         Err(halt) => return halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),
     };
-    let mut output = Output::create(&options.outputs, &rules, rules.needs(), Detail::Steps)?;
     let script = path.to_string_lossy().into_owned();
     output.log(&Entry::Session { script: script.clone() })?;
     let oracle = Oracle::new(&rules, rules.needs(), Some(&mut output));
-    let mut session = Session::new(Box::new(driver), oracle, options.timing.settings());
+    let mut session = Session::new(Box::new(driver), oracle, options.timing.settings())
+        .with_panel(panel.as_deref().map(|panel| panel as _));
     let invite = || {
         let place = options
             .from
@@ -97,8 +105,8 @@ fn run(
     let mut oracle = session.close();
     oracle.end(result)?;
     let (secrets, mut blame) = (oracle.secrets(), None);
-    output.list_findings();
-    output.finish()?;
+    drop(panel);
+    output.finish(true)?;
     if let Some(session) =
         output.results.sessions.last().filter(|session| !session.steps.is_empty())
     {

@@ -29,14 +29,13 @@ pub fn repair(options: &Repair, interrupt: &Interrupt) -> Result<ExitCode, Probl
         };
         let repaired = runner.repair(&plan, &mut output)?;
         if output.is_interrupted() {
-            return output.finish().map(|()| INTERRUPTED.into());
+            return output.finish(false).map(|()| INTERRUPTED.into());
         }
         if let Some((script, map)) = repaired {
             is_due |= conclude(&path, &plan, &script, &map, options.write)?;
         }
     }
-    output.list_findings();
-    output.finish()?;
+    output.finish(true)?;
     if is_due && !options.write {
         say("Nothing was changed. Add --write to save this.");
     }

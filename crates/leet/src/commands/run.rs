@@ -7,6 +7,7 @@ use leet_run::{Blame, Entry, Problem, Results, RuleResult};
 
 use crate::options::{Rules, Run};
 use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
+use crate::panel::{Panel, Role};
 use crate::runner::Runner;
 use crate::scripts;
 
@@ -15,9 +16,14 @@ pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
     let paths = scripts::find(&options.paths)?;
     let detail = if paths.len() == 1 { Detail::Steps } else { Detail::Sessions };
     let mut output = Output::create(&options.outputs, &rules, rules.needs(), detail)?;
-    let runner =
-        Runner { options: &options.replay, rules: &rules, verify: options.verify, interrupt };
+    output.expect_sessions(paths.len());
+    if options.replay.headed && !options.no_panel {
+        let role = Role::Replay { pauses_at_findings: options.pause, starts_paused: options.step };
+        Panel::open(role, &options.rules, &mut output, interrupt)?;
+    }
     for path in paths {
+        let rules = output.panel.as_ref().and_then(|panel| panel.rules()).unwrap_or(&rules);
+        let runner = Runner { options: &options.replay, rules, verify: options.verify, interrupt };
         let script = path.to_string_lossy().into_owned();
         output.log(&Entry::Session { script: script.clone() })?;
         match scripts::load(&path, options.replay.base_url.as_ref()) {
@@ -42,9 +48,7 @@ pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
 
 /// Reports a run of replays or checks, and gives its exit code.
 pub fn conclude(output: &mut Output, chosen: &Rules) -> Result<ExitCode, Problem> {
-    output.list_findings();
-    let _ = leet_report::idle_rules(&output.results, USER_PACK, anstream::stdout().lock());
-    output.finish()?;
+    output.finish(true)?;
     if output.is_interrupted() {
         return Ok(INTERRUPTED.into());
     }
