@@ -60,6 +60,9 @@ impl<'a> Hand<'a> {
     pub const RUN: &'static str = "recorded-run";
     pub const TERMINAL: &'static str = "terminal.txt";
 
+    /// An option that changes nothing in LEET, and without which a hand records with no panel.
+    pub const WITH_PANEL: &'static str = "--screenshots=steps";
+
     /// Starts `leet`, a command on that desktop, recording `script` in `folder`.
     pub fn start(
         desktop: &'a Desktop,
@@ -70,6 +73,9 @@ impl<'a> Hand<'a> {
     ) -> Result<Self> {
         let terminal = File::create(folder.join(Self::TERMINAL))?;
         leet.args(["record", "-o", script, "--out", Self::RUN]).args(options).current_dir(folder);
+        leet.args(
+            (!options.iter().any(|option| option == Self::WITH_PANEL)).then_some("--no-panel"),
+        );
         let recorder = leet.stdout(terminal.try_clone()?).stderr(terminal).spawn()?;
         let hand = Self {
             desktop,

@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use leet_model::{
-    Aim, Button, Chord, Destination, DriverError, Handle, Key, Modifiers, NamedKey, Obstacle,
-    Offset, Rect,
+    Aim, Button, Chord, DriverError, Goal, Handle, Key, Modifiers, NamedKey, Obstacle, Offset, Rect,
 };
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyButMask,
@@ -105,33 +104,39 @@ impl LinuxDriver {
         })
     }
 
-    pub(crate) fn drag(&mut self, aim: Aim, to: Option<Destination<Handle>>) -> Outcome {
+    pub(crate) fn drag(&mut self, aim: Aim, to: Option<Goal>) -> Outcome {
         let start = unobstructed!(self.pixel_of(aim)?);
         self.holding(aim, |driver| {
             unobstructed!(driver.go_down(start, MAIN_BUTTON)?);
             driver.dragging = Some(start);
             match to {
-                None => driver.glide(start + FIRST_PULL).map(Ok),
-                Some(Destination::By(distance)) => driver.let_go(start + distance).map(Ok),
-                Some(Destination::On(widget, at)) => {
-                    driver.drop_on(Aim { widget, manner: leet_model::Manner { at, ..aim.manner } })
+                None => return driver.glide(start + FIRST_PULL).map(Ok),
+                Some(Goal::By(distance)) => driver.carry_to(start + distance)?,
+                Some(Goal::On(widget, at)) => {
+                    let manner = leet_model::Manner { at, ..aim.manner };
+                    unobstructed!(driver.carry(Aim { widget, manner })?);
                 }
             }
+            driver.let_go().map(Ok)
         })
     }
 
-    pub(crate) fn drop_on(&mut self, aim: Aim) -> Outcome {
+    pub(crate) fn carry(&mut self, aim: Aim) -> Outcome {
         let end = unobstructed!(self.pixel_of(aim)?);
-        self.let_go(end).map(Ok)
+        self.carry_to(end).map(Ok)
     }
 
-    fn let_go(&mut self, end: Offset) -> Result<(), DriverError> {
-        let start = self.dragging.take().unwrap_or(end);
+    fn carry_to(&mut self, end: Offset) -> Result<(), DriverError> {
+        let start = self.dragging.replace(end).unwrap_or(end);
         let part = |whole: i32, step| whole * step / MOVES_IN_A_DRAG;
         let Offset { x, y } = end - start;
         (1..=MOVES_IN_A_DRAG)
             .try_for_each(|step| self.glide(start + (part(x, step), part(y, step)).into()))?;
-        self.digest()?;
+        self.digest()
+    }
+
+    pub(crate) fn let_go(&mut self) -> Result<(), DriverError> {
+        self.dragging = None;
         self.fake(BUTTON_RELEASE_EVENT, MAIN_BUTTON, (0, 0))
     }
 

@@ -19,7 +19,7 @@ pub enum Action {
     Hover(Target, Manner),
     /// Keeps the button down for so many seconds.
     Hold(Target, Value, Manner),
-    Drag(Target, Destination<Target>, Manner),
+    Drag(Target, Destination, Manner),
     /// Moves through points of the widget with the button down.
     Draw(Target, Value, Manner),
     Wheel(Target, Value, Manner),
@@ -177,7 +177,7 @@ impl Action {
         parts!(self, std::slice::from_ref)
     }
 
-    pub(crate) fn parts_mut(&mut self) -> (Option<&mut Target>, &mut [Value], Option<Manner>) {
+    pub fn parts_mut(&mut self) -> (Option<&mut Target>, &mut [Value], Option<Manner>) {
         parts!(self, std::slice::from_mut)
     }
 

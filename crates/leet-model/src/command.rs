@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::{Aim, AppId, Button, Chord, Destination, Handle, Offset};
+use crate::{Aim, AppId, Button, Chord, Handle, Offset};
 
 /// An action whose widget has been found.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,10 +35,11 @@ pub enum Command {
     Drag {
         aim: Aim,
         button: Button,
-        to: Option<Destination<Handle>>,
+        to: Option<Goal>,
     },
-    /// Ends a drag that was given no destination.
-    Drop(Aim),
+    /// These two go on with a drag that was given no destination.
+    Carry(Aim),
+    LetGo,
     Pinch {
         aim: Aim,
         scale: f64,
@@ -109,7 +110,7 @@ impl Command {
             Click { aim, .. }
             | Stroke { aim, .. }
             | Drag { aim, .. }
-            | Drop(aim)
+            | Carry(aim)
             | Pinch { aim, .. }
             | Wheel { aim, .. } => Some(aim.widget),
             RaiseWindow(widget)
@@ -127,7 +128,7 @@ impl Command {
             | Upload { widget, .. }
             | DropFiles { widget, .. } => Some(*widget),
             Switch(_) | Raise | Open(_) | OpenTab(_) | Back | Forward | Reload | Write(_)
-            | Paste(_) | Press(_) => None,
+            | Paste(_) | Press(_) | LetGo => None,
         }
     }
 }
@@ -157,4 +158,11 @@ pub enum Obstacle {
     NoWindow,
     /// The platform has no way to do this to this widget, or to this kind of app.
     Impossible,
+}
+
+/// Where a driver ends a drag.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    On(Handle, Option<Offset>),
+    By(Offset),
 }

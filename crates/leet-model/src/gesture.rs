@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::{Handle, Modifiers};
+use crate::{Handle, Modifiers, Target};
 
 /// Pixels to the right and down: from a widget's top left corner, or from where a gesture began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -73,11 +73,20 @@ pub struct Manner {
     pub held: Modifiers,
 }
 
-/// Where a drag ends. `T` names a widget.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Destination<T> {
-    On(T, Option<Offset>),
+/// Where a drag ends.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Destination {
+    On(Target, Option<Offset>),
     By(Offset),
+    /// In a list whose items make way: next to this one.
+    Beside(Side, Target),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Side {
+    Before,
+    After,
 }
 
 /// A widget that has been found, and how the pointer goes at it.

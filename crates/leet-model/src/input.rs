@@ -43,6 +43,8 @@ pub struct Release {
 /// What a hand did. The deltas before it in the stream bring its widget to how it was just before.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
+    /// The pointer has been moved onto this widget, and a key that moves or chooses comes next.
+    Rest(Handle),
     /// While picking: the pointer has come onto this widget.
     Pointed(Handle),
     /// It has picked this widget, or has given up.

@@ -28,14 +28,14 @@ mod write;
 
 pub use action::{Action, Shape, Wanted};
 pub use chord::{Chord, ChordError, Key, Modifiers, NamedKey};
-pub use command::{Command, Obstacle};
+pub use command::{Command, Goal, Obstacle};
 pub use driver::{
     Audit, Driver, DriverError, Interrupt, Needs, Observation, Patience, Settled, Writes,
 };
 pub use environment::{Access, Cookie, Device, Environment, Login, Viewport};
 pub use event::{ConsoleLevel, Event, Reply, Request, RequestKind};
 pub use finding::{Finding, RuleInfo, Severity, Tally, WidgetSummary};
-pub use gesture::{Aim, Button, Destination, Manner, Offset};
+pub use gesture::{Aim, Button, Destination, Manner, Offset, Side};
 pub use input::{Input, Release, Spot};
 pub use place::Place;
 pub use reading::Reading;

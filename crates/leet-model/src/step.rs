@@ -203,7 +203,12 @@ impl Step {
     pub fn map_texts(&mut self, change: &impl Fn(&mut String)) {
         use Expectation::{Address, Clipboard, Download, Has, Title};
         self.target_mut().into_iter().for_each(|target| target.map_texts(change));
-        if let Some(Action::Drag(_, Destination::On(target, _), _)) = self.action_mut() {
+        if let Some(Action::Drag(
+            _,
+            Destination::On(target, _) | Destination::Beside(_, target),
+            _,
+        )) = self.action_mut()
+        {
             target.map_texts(change);
         }
         let (values, patterns): (&mut [Value], _) = match self {

@@ -72,6 +72,9 @@ fn print_action(action: &Action) -> String {
         Action::Drag(_, Destination::On(target, at), _) => {
             line += &format!(" to {target}{}", point(*at))
         }
+        Action::Drag(_, Destination::Beside(side, target), _) => {
+            line += &format!(" {side} {target}")
+        }
         Action::Drag(_, Destination::By(distance), _) => line += &format!(" by {distance}"),
         _ => {}
     }

@@ -149,6 +149,8 @@ fn step() -> impl Strategy<Value = Step> {
         .prop_map(|(at, bits)| Manner { at, held: Modifiers::from_bits_truncate(bits) });
     let destination = prop_oneof![
         offset().prop_map(Destination::By),
+        (prop_oneof![Just(leet_model::Side::Before), Just(leet_model::Side::After)], target())
+            .prop_map(|(side, target)| Destination::Beside(side, target)),
         (target(), proptest::option::of(offset()))
             .prop_map(|(target, at)| Destination::On(target, at)),
     ];

@@ -31,6 +31,8 @@ pub struct Session<'a> {
     pub(crate) search_time: Duration,
     /// When the app was last given input.
     pub(crate) acted_at: Instant,
+    /// When it had settled after that, and whether that was a drag.
+    pub(crate) settled_at: Option<(Instant, bool)>,
     pub(crate) oracle: Oracle<'a>,
     /// The healed step, by line, whose writes are limited.
     pub(crate) on_trial: Option<(usize, Heal)>,
@@ -45,6 +47,7 @@ impl<'a> Session<'a> {
             settings,
             search_time: settings.timeout,
             acted_at: Instant::now(),
+            settled_at: None,
             oracle,
             on_trial: None,
             panel: None,

@@ -26,3 +26,14 @@ pub fn is_noticeable(delta: &Delta, before: &Snapshot) -> bool {
     };
     !delta.closed.is_empty() || delta.changed.iter().any(differs)
 }
+
+/// The widgets right before and after one, leaving out those that a drag has made, which `earlier` lacks.
+pub fn neighbours<'s>(widget: Widget<'s>, earlier: &Snapshot) -> [Option<Widget<'s>>; 2] {
+    let counts = |each: &Widget<'_>| {
+        *each == widget || each.is(States::RENDERED) && earlier.get(each.handle).is_some()
+    };
+    let all: Vec<_> =
+        widget.parent().into_iter().flat_map(Widget::children).filter(counts).collect();
+    let at = all.iter().position(|each| *each == widget).unwrap_or_default();
+    [at.checked_sub(1), Some(at + 1)].map(|at| all.get(at?).copied())
+}

@@ -14,6 +14,8 @@ export const hand = {
   typingIn: undefined,
   /** What the pointer has last come onto, until a key or the wheel is used. @type {{ element: Element, at: number } | undefined} */
   entered: undefined,
+  /** What the pointer has been moved onto since the last press or key. @type {Element | undefined} */
+  movedOnto: undefined,
 };
 
 /** @param {string} what */

@@ -42,6 +42,10 @@ export function listenToPresses() {
   onTrusted("pointerover", (event) => {
     hand.entered = { element: targetOf(event), at: performance.now() };
   });
+  onTrusted("pointermove", (event) => {
+    if (event.buttons === 0 && (event.movementX || event.movementY))
+      hand.movedOnto = targetOf(event);
+  });
   onMutations(noteCauses);
   onTrusted("pointerdown", pressed);
   onTrusted("pointermove", (event) => press?.isFinger || moved(event, event.timeStamp));
@@ -87,7 +91,7 @@ function pressed(event) {
   ];
   const button = isFinger ? "finger" : BUTTONS[event.button];
   endScrolling();
-  press = sliding = hand.typingIn = undefined;
+  press = sliding = hand.typingIn = hand.movedOnto = undefined;
   if (!button) return;
   if (button === "left" && isOnScrollBar(event, element)) return expectScrolling(element, Infinity);
   const isBehind = isOnBackdrop(element, event.clientX, event.clientY);

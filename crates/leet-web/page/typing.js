@@ -13,6 +13,7 @@ const NOT_KEYS =
 const BROWSER_KEYS =
   /^(Alt\+(ArrowLeft|ArrowRight|Home|d)|(Control\+|Shift\+)?F(5|6|11|12)|(Control|Meta)\+((Shift\+)?([-+=[\]\ddefghjklnopqrstw]|Tab|Page\w+)|Shift\+i)|Browser\w+)$/;
 
+const CHOOSING_KEYS = /^(Enter|Tab|Arrow\w+)$/;
 const PASTE_KEYS = /^((Control|Meta)\+(Shift\+)?v|Shift\+Insert)$/;
 const COPY_KEYS = /^(Control|Meta)\+[cx]$/;
 
@@ -109,6 +110,9 @@ function keyPressed(event) {
   const report = () => {
     if (!plain && !/^(Backspace|Delete|Arrow(Left|Right))$/.test(event.key))
       hand.typingIn = undefined;
+    const rest = CHOOSING_KEYS.test(chord) && hand.movedOnto && nodeBeforeInput(hand.movedOnto);
+    if (rest) tell("rest", { widget: rest.serial });
+    hand.movedOnto = undefined;
     tell("keyDown", { chord, focus: nodeBeforeInput(element)?.serial });
     if (plain && isTextField(element)) hand.typingIn = element;
     hand.entered = undefined;

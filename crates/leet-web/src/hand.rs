@@ -44,6 +44,7 @@ impl WebDriver {
                 Ok(chord) => Input::KeyDown { chord, focus: focus.map(handle) },
                 Err(_) => Input::Unsupported(format!("the key {chord}")),
             },
+            HandMessage::Rest { widget } => Input::Rest(handle(widget)),
             HandMessage::KeyUp {} => Input::KeyUp,
             HandMessage::Edit { widget, text } => Input::Edit { widget: handle(widget), text },
             HandMessage::Write { text } => Input::Write(text),

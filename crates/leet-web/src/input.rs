@@ -38,7 +38,8 @@ impl WebDriver {
             Command::Unfold(widget) => self.click_once(*widget),
             Command::Stroke { aim, button, rest, path } => self.stroke(*aim, *button, *rest, path),
             Command::Drag { aim, button, to } => self.drag(*aim, *button, *to),
-            Command::Drop(aim) => self.drop_on(*aim),
+            Command::Carry(aim) => self.carry(*aim),
+            Command::LetGo => self.go_up().map(|()| None),
             Command::Pinch { aim, scale } => self.pinch(*aim, *scale),
             Command::Wheel { aim, by } => self.wheel(*aim, *by),
             Command::Scroll { widget, to } => {

@@ -192,6 +192,9 @@ pub enum HandMessage {
         focus: Option<u32>,
     },
     KeyUp {},
+    Rest {
+        widget: u32,
+    },
     Edit {
         widget: u32,
         text: String,

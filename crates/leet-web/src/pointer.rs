@@ -2,9 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use leet_model::{
-    Aim, Button, Destination, DriverError, Handle, Manner, Modifiers, Obstacle, Offset,
-};
+use leet_model::{Aim, Button, DriverError, Goal, Handle, Manner, Modifiers, Obstacle, Offset};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -253,16 +251,9 @@ impl WebDriver {
         self.go_up().map(|()| None)
     }
 
-    pub(crate) fn drag(
-        &mut self,
-        aim: Aim,
-        button: Button,
-        to: Option<Destination<Handle>>,
-    ) -> Outcome {
+    pub(crate) fn drag(&mut self, aim: Aim, button: Button, to: Option<Goal>) -> Outcome {
         let onto = match to {
-            Some(Destination::On(widget, at)) => {
-                Some(Aim { widget, manner: Manner { at, ..aim.manner } })
-            }
+            Some(Goal::On(widget, at)) => Some(Aim { widget, manner: Manner { at, ..aim.manner } }),
             _ => None,
         };
         // Items make way for what is dragged, so its end is taken from where they lie before.
@@ -274,11 +265,8 @@ impl WebDriver {
             Ok(start) => start,
             Err(obstacle) => return Ok(Some(obstacle)),
         };
-        let end = if let Some(Destination::By(distance)) = to {
-            Some(start.moved(distance))
-        } else {
-            seen
-        };
+        let end =
+            if let Some(Goal::By(distance)) = to { Some(start.moved(distance)) } else { seen };
         // Some things are picked up only after a while.
         self.let_page_answer()?;
         let way = end.unwrap_or(Point { y: start.y + FIRST_PULL, ..start });
@@ -288,30 +276,29 @@ impl WebDriver {
             .try_for_each(|part| self.move_to(start.towards(way, share * part)))?;
         self.let_page_answer()?;
         match (end, onto) {
-            (Some(end), _) => self.let_go_at(end).map(|()| None),
-            (None, Some(onto)) => match self.drop_on(onto)? {
-                Some(_) => self.go_up().map(|()| Some(Obstacle::NoPlaceToDrop)),
-                None => Ok(None),
-            },
+            (Some(end), _) => self.carry_to(end).and_then(|()| self.go_up()).map(|()| None),
+            (None, Some(onto)) => {
+                let obstacle = self.carry(onto)?.map(|_| Obstacle::NoPlaceToDrop);
+                self.go_up().map(|()| obstacle)
+            }
             (None, None) => Ok(None),
         }
     }
 
-    pub(crate) fn drop_on(&mut self, aim: Aim) -> Outcome {
+    pub(crate) fn carry(&mut self, aim: Aim) -> Outcome {
         match self.reach(aim, false)? {
-            Ok(end) => self.let_go_at(end).map(|()| None),
+            Ok(end) => self.carry_to(end).map(|()| None),
             Err(obstacle) => Ok(Some(obstacle)),
         }
     }
 
-    fn let_go_at(&mut self, end: Point) -> Result<(), DriverError> {
+    fn carry_to(&mut self, end: Point) -> Result<(), DriverError> {
         self.glide_to(end)?;
         for aside in MOVES_AT_THE_END {
             self.let_page_answer()?;
             self.move_to(Point { x: end.x + aside, ..end })?;
         }
-        self.let_page_answer()?;
-        self.go_up()
+        self.let_page_answer()
     }
 
     pub(crate) fn pinch(&mut self, aim: Aim, scale: f64) -> Outcome {

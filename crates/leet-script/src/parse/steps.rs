@@ -1,6 +1,6 @@
 use leet_model::{
     Action, Answer, Destination, Expectation, Manner, NamedKey, Offset, Property, Reading,
-    Remember, Shape, StateWord, Step, TextPattern,
+    Remember, Shape, Side, StateWord, Step, TextPattern,
 };
 use strum::{IntoEnumIterator, VariantNames};
 
@@ -114,9 +114,11 @@ impl Parser<'_> {
             None if self.eat("to") => {
                 Destination::On(self.second_target()?, self.offset_after("at")?)
             }
+            None if self.eat("before") => Destination::Beside(Side::Before, self.second_target()?),
+            None if self.eat("after") => Destination::Beside(Side::After, self.second_target()?),
             None => {
                 let example = r#"drag listitem "Milk" to list "Done", or drag separator by 80,0"#;
-                return Err(self.expected("`to` or `by`", example));
+                return Err(self.expected("`to`, `before`, `after` or `by`", example));
             }
         };
         let held = self.manner_at(None)?.held;

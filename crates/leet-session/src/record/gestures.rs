@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use leet_locate::{Finder, option_label};
 use leet_model::{
-    Action, AppId, Chord, Handle, Input, Rect, Role, Settled, States, Target, Value, Widget,
+    Action, AppId, Chord, Handle, Input, Manner, Patterns, Rect, Role, Settled, States, Target,
+    Value, Widget,
 };
 
 use super::Recorder;
@@ -46,6 +47,7 @@ impl Recorder<'_, '_> {
                 }
                 _ => self.unsupported("the second half of a double click".to_owned()),
             },
+            Input::Rest(widget) => self.rested_on(widget),
             Input::KeyDown { chord, focus } => self.key_down(chord, focus),
             Input::KeyUp if matches!(self.held, Some(Held::Key(..))) => self.release_held(),
             Input::KeyUp | Input::Pointed(_) | Input::Picked(_) => Ok(()),
@@ -116,6 +118,29 @@ impl Recorder<'_, '_> {
         }
     }
 
+    /// Pointing at an entry makes it the one that keys go on from.
+    fn rested_on(&mut self, widget: Handle) -> Result<(), Halt> {
+        let is_entry = |outer: &Widget<'_>| {
+            matches!(
+                outer.role,
+                Role::Option | Role::MenuItem | Role::MenuItemCheckbox | Role::MenuItemRadio
+            ) && outer.is(States::RENDERED)
+                && !outer.ancestors().any(|list| list.can(Patterns::SELECTION))
+        };
+        let entry = self
+            .session
+            .oracle
+            .snapshot
+            .get(widget)
+            .and_then(|under| under.lineage().find(is_entry));
+        match entry.map(|entry| entry.handle) {
+            Some(entry) => {
+                self.step_on(entry, |_, target| Action::Hover(target, Manner::default()))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Several nudges of one slider are one step.
     fn set(&mut self, widget: Handle, value: Value) -> Result<(), Halt> {
         match self.amendable(widget) {
@@ -180,12 +205,16 @@ impl Recorder<'_, '_> {
             ));
         }
         let action = Action::Select(Finder::new(&snapshot).describe(list), values);
-        if list.role == Role::Listbox
-            && self.last.as_ref().is_some_and(|last| last.widget == Some(widget))
-        {
-            return self.amend(action);
+        let is_open = list.role == Role::Listbox;
+        if is_open && matches!(self.amendable(widget), Some(Action::Select(..))) {
+            self.amend(action)?;
+        } else {
+            self.end_step(Settled::Overtaken)?;
+            self.begin(action, Some(widget))?;
         }
-        self.end_step(Settled::Overtaken)?;
-        self.begin(action, Some(widget))
+        let option = snapshot.get(options[0]).filter(|_| is_open && options.len() == 1);
+        let option = option.map(|option| Finder::new(&snapshot).describe(option));
+        self.last.iter_mut().for_each(|last| last.option.clone_from(&option));
+        Ok(())
     }
 }

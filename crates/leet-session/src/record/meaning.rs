@@ -2,11 +2,11 @@
 
 use leet_locate::Finder;
 use leet_model::{
-    Action, Button, Chord, Handle, Key, Manner, Modifiers, NamedKey, Patterns, Rect, Role,
-    Snapshot, Spot, States, Target, Widget, attribute,
+    Action, Button, Chord, Destination, Handle, Key, Manner, Modifiers, NamedKey, Patterns, Rect,
+    Role, Side, Snapshot, Spot, States, Target, Widget, attribute,
 };
 
-use crate::widgets::toggle_of;
+use crate::widgets::{neighbours, toggle_of};
 
 /// How far out from the pressed widget an element with no role is taken for what was meant.
 const CLICKABLE_DEPTH: usize = 4;
@@ -116,7 +116,7 @@ fn is_surface(widget: Widget<'_>, spot: &Spot) -> bool {
     widget.role == Role::Canvas
         || has_caret
         || widget.can(Patterns::RANGE_VALUE)
-        || is_large && is_bare
+        || is_bare && (is_large || widget.children().any(|inner| inner.role.is_control()))
 }
 
 /// Whether a box is that of something to pull, such as a slider's thumb.
@@ -159,6 +159,39 @@ pub fn dropped_on<'a>(under: Widget<'a>, spot: &Spot, is_taken: bool) -> Option<
                 || outer.runs.iter().any(|run| !run.1.trim().is_empty()))
     };
     around().find(is_thing).or_else(|| around().find(is_named)).or(is_taken.then_some(under))
+}
+
+/// Where a list has made way for what is dragged. That depends on the hand's path and pace, so the step
+/// states the place. `now` is the app just before the drop.
+pub fn new_place(dragged: Widget<'_>, now: &Snapshot) -> Option<Destination> {
+    let seen = dragged.snapshot();
+    let place = |item: Widget<'_>| {
+        (item.data().parent, neighbours(item, seen).map(|each| Some(each?.handle)))
+    };
+    let item = dragged.lineage().take(ITEM_DEPTH).find_map(|was| {
+        let item = now.get(was.handle)?;
+        let ((parent, beside), (old_parent, was_beside)) = (place(item), place(was));
+        (parent != old_parent || beside[0] != was_beside[0] && beside[1] != was_beside[1])
+            .then_some(item)
+    })?;
+    let finder = Finder::new(seen);
+    let named = |neighbour: Widget<'_>| {
+        let whole = seen.get(neighbour.handle).filter(|whole| whole.role == item.role)?;
+        let is_alike = |part: &Widget<'_>| {
+            part.role == dragged.role && part.runs.is_empty() == dragged.runs.is_empty()
+        };
+        Some(finder.describe(whole.subtree().find(is_alike).unwrap_or(whole)))
+            .filter(|target| target.position.is_none())
+    };
+    match neighbours(item, seen) {
+        [None, None] => {
+            Some(Destination::On(finder.describe(seen.get(item.parent()?.handle)?), None))
+        }
+        [above, below] => {
+            (below.and_then(named).map(|target| Destination::Beside(Side::Before, target)))
+                .or_else(|| Some(Destination::Beside(Side::After, named(above?)?)))
+        }
+    }
 }
 
 /// A frame scrolls by its document, which has no name.

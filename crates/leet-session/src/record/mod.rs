@@ -17,8 +17,8 @@ use std::time::{Duration, Instant};
 
 use leet_locate::Finder;
 use leet_model::{
-    Action, AppId, Command, DriverError, Handle, Patience, Settled, Snapshot, States, Step, Value,
-    Widget,
+    Action, AppId, Command, DriverError, Handle, Patience, Settled, Snapshot, States, Step, Target,
+    Value, Widget,
 };
 use leet_run::{Entry, StepOutcome, StepResult};
 use leet_script::{App, AppKind, Item, print_item, print_step};
@@ -141,6 +141,8 @@ struct Recorded {
     is_repeat: bool,
     /// The sliders that its press may move, and the app before that.
     sliders: Option<(Vec<Handle>, Snapshot)>,
+    /// The one option that it has chosen in an open list, which a second click may follow.
+    option: Option<Target>,
     /// The lines below it that answer its dialogs, until they are shown.
     answers: Vec<(usize, String)>,
     /// Whether the rules have yet to be checked for it.
@@ -271,6 +273,7 @@ impl Recorder<'_, '_> {
             sighting,
             is_repeat: false,
             sliders: None,
+            option: None,
             answers: Vec::new(),
             open: true,
             in_field,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use leet_locate::Finder;
 use leet_model::{
     Action, Button, Destination, Handle, Manner, Modifiers, Offset, Patterns, Release, Role,
-    Settled, Snapshot, Spot, States, Value, Widget,
+    Settled, Snapshot, Spot, States, Target, Value, Widget,
 };
 
 use super::gestures::Held;
@@ -13,6 +13,7 @@ use super::meaning::{self, Meant};
 use super::{Recorder, stroke};
 use crate::Halt;
 use crate::survey::Sighting;
+use crate::widgets::toggle_of;
 
 /// A hand moves up to this many pixels between press and release without meaning to drag.
 const TREMOR: f64 = 10.0;
@@ -38,6 +39,8 @@ pub struct Press {
     action: Action,
     /// The app as the hand saw it.
     seen: Snapshot,
+    /// As the last step left it.
+    unhovered: Option<Snapshot>,
     is_repeat: bool,
 }
 
@@ -77,14 +80,25 @@ impl Recorder<'_, '_> {
         let hovers =
             settled.map(|settled| meaning::hovers(pressed, entered, settled)).unwrap_or_default();
         let is_repeat = just_pressed == Some(widget);
-        let press = Press { widget, spot, button, hovers, action, seen, is_repeat };
+        let unhovered = settled.cloned();
+        let press = Press { widget, spot, button, hovers, action, seen, unhovered, is_repeat };
         self.held = Some(Held::Press(Box::new(press)));
         // A menu may open at once, and take the release.
         if matches!(button, Button::Middle | Button::Right) { self.release_held() } else { Ok(()) }
     }
 
     pub(super) fn begin_press(&mut self, press: Press) -> Result<(), Halt> {
-        let Press { widget, spot, hovers, action, seen, is_repeat, .. } = press;
+        let Press { widget, spot, hovers, mut action, seen, is_repeat, unhovered, .. } = press;
+        // A style may add a sign to a name while the pointer is on it, which in a replay it is not yet.
+        let words =
+            |target: &Target| target.to_string().replace(|each: char| !each.is_alphanumeric(), "");
+        let plain =
+            unhovered.as_ref().and_then(|app| Some(Finder::new(app).describe(app.get(widget)?)));
+        if let (Some(target), Some(plain)) = (action.parts_mut().0, plain)
+            && words(target) == words(&plain)
+        {
+            *target = plain;
+        }
         hovers.into_iter().try_for_each(|hover| self.begin_in(&seen, hover, None))?;
         let may_slide = matches!(
             action,
@@ -160,6 +174,7 @@ impl Recorder<'_, '_> {
         let Some((sliders, seen)) = self.last.as_mut().and_then(|last| last.sliders.take()) else {
             return Ok(());
         };
+        self.restate_label_click(&seen)?;
         let now = &self.session.oracle.snapshot;
         let moved = sliders.iter().filter_map(|slider| {
             let (was, number) = (seen.get(*slider)?, now.get(*slider)?.number()?);
@@ -174,9 +189,33 @@ impl Recorder<'_, '_> {
         self.amend(Action::Set(target, Value::text(number)))
     }
 
+    /// With Shift a click on a label may select its text and toggle nothing, so one that did is put on the toggle.
+    fn restate_label_click(&mut self, seen: &Snapshot) -> Result<(), Halt> {
+        let Some(last) = &mut self.last else { return Ok(()) };
+        let label =
+            last.widget.and_then(|widget| seen.get(widget)).filter(|own| own.label_for.is_some());
+        let has_toggled = |was: &Widget<'_>| {
+            let now = self.session.oracle.snapshot.get(was.handle);
+            was.is(States::RENDERED)
+                && now.is_some_and(|now| now.is(States::CHECKED) != was.is(States::CHECKED))
+        };
+        let (Action::Click(_, manner), Some(toggle)) =
+            (&last.action, label.and_then(toggle_of).filter(has_toggled))
+        else {
+            return Ok(());
+        };
+        let (target, manner) = (Finder::new(seen).describe(toggle), Manner { at: None, ..*manner });
+        (last.widget, last.sighting) = (Some(toggle.handle), Sighting::of(seen, &target));
+        self.amend(Action::Click(target, manner))
+    }
+
     /// Two quick clicks on a button are two clicks, unless the app makes more of them.
     pub(super) fn double_clicked(&mut self, answered: bool) -> Result<(), Halt> {
         let Some(last) = &self.last else { return Ok(()) };
+        if let Some(option) = last.option.clone() {
+            let action = Action::DoubleClick(option, Manner::default());
+            return if answered { self.amend(action) } else { Ok(()) };
+        }
         let widget = last.widget.and_then(|widget| self.session.oracle.snapshot.get(widget));
         let counts_clicks = widget.is_some_and(|widget| {
             (matches!(widget.role, Role::Button | Role::Link) || widget.role.is_field())
@@ -325,7 +364,8 @@ impl Press {
                     source.handle == place.handle || !release.dropped && source.is_within(place);
                 (!is_own).then(|| Destination::On(named, over.within(place.handle)))
             });
-        let destination = onto.unwrap_or(Destination::By(release.path.last().copied()?));
+        let by = Destination::By(release.path.last().copied()?);
+        let destination = meaning::new_place(source, now).or(onto).unwrap_or(by);
         let manner = Manner { at: self.spot.within(source.handle), ..self.action.manner() };
         Some((source.handle, Action::Drag(target, destination, manner)))
     }

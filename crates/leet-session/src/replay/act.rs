@@ -3,15 +3,14 @@
 use std::time::{Duration, Instant};
 
 use leet_locate::{Effect, Finder, Miss};
-use leet_model::{
-    Action, Aim, Command, Destination, Manner, Role, States, Step, Target, Value, Widget,
-};
+use leet_model::{Action, Command, Role, Snapshot, States, Step, Target, Value, Widget};
 use leet_run::StepOutcome;
 
 use super::Replay;
 use crate::{Halt, Oracle};
 
 const EDITORS_PACE: Duration = Duration::from_millis(550);
+const REACTION: Duration = Duration::from_millis(120);
 
 impl Replay<'_, '_> {
     pub(super) fn maybe(&mut self, step: &Step) -> Result<StepOutcome, Halt> {
@@ -39,7 +38,7 @@ impl Replay<'_, '_> {
         {
             self.session.oracle.typing = Some(variable.clone());
         }
-        self.keep_editors_pace(step)?;
+        self.keep_pace(step)?;
         let command = |replay: &Self, step: &Step| {
             step.action().map_or(Ok(None), |action| replay.command(action))
         };
@@ -63,8 +62,10 @@ impl Replay<'_, '_> {
         let mut effect = Effect::default();
         if let (Some(command), Some(action)) = (&command, done.action()) {
             self.session.acted_at = Instant::now();
+            let before = self.session.oracle.snapshot.clone();
             self.settle_after(command)?;
-            self.follow_through(action, command)?;
+            self.follow_through(action, command, &before)?;
+            self.session.settled_at = Some((Instant::now(), matches!(action, Action::Drag(..))));
             if self.heal.is_none() {
                 self.note_lost_effect(stirs)?;
             }
@@ -84,48 +85,46 @@ impl Replay<'_, '_> {
         Ok(done)
     }
 
-    /// An editor goes by the clock to join edits for undoing, and to tell one click from the next. So a
-    /// gesture in or beside one comes no sooner after the last than a person's would.
-    fn keep_editors_pace(&mut self, step: &Step) -> Result<(), Halt> {
-        let snapshot = &self.session.oracle.snapshot;
+    /// Some things go by the clock, and there a step comes no sooner than a person's would. An editor joins
+    /// edits for undoing, tells one click from the next, and lets no key choose from a list that has only just
+    /// opened. A click right after a drag is often taken for part of it.
+    fn keep_pace(&mut self, step: &Step) -> Result<(), Halt> {
+        let (snapshot, has_editor) =
+            (&self.session.oracle.snapshot, self.session.oracle.has_seen_editor);
         let editors = || {
             [Role::Textbox, Role::Generic]
                 .into_iter()
+                .filter(|_| has_editor)
                 .flat_map(|role| snapshot.with_role(role))
                 .filter(|widget| widget.is(States::RICH))
         };
+        let is_editing = editors().any(|editor| editor.is(States::FOCUSED));
         let is_near = |target: &Target| {
-            editors().any(|editor| {
-                editor.is(States::FOCUSED) || self.find(target).is_ok_and(|found| found == editor)
-            })
+            is_editing
+                || editors().any(|editor| self.find(target).is_ok_and(|found| found == editor))
         };
-        if self.session.oracle.has_seen_editor && step.target().is_some_and(is_near) {
-            while let Some(left) = EDITORS_PACE.checked_sub(self.session.acted_at.elapsed()) {
-                self.session.driver.listen(left)?;
-            }
-            self.session.catch_up()?;
+        let after_act =
+            step.target().is_some_and(is_near).then(|| self.session.acted_at + EDITORS_PACE);
+        let settled_at = self.session.settled_at.filter(|(_, was_drag)| *was_drag || is_editing);
+        let Some(until) = after_act.max(settled_at.map(|(at, _)| at + REACTION)) else {
+            return Ok(());
+        };
+        while let Some(left) = until.checked_duration_since(Instant::now()) {
+            self.session.driver.listen(left)?;
         }
-        Ok(())
+        Ok(self.session.catch_up()?)
     }
 
     /// Carries on an action that one command does not finish.
-    fn follow_through(&mut self, action: &Action, command: &Command) -> Result<(), Halt> {
+    fn follow_through(
+        &mut self,
+        action: &Action,
+        command: &Command,
+        before: &Snapshot,
+    ) -> Result<(), Halt> {
         match (action, command) {
-            (
-                Action::Drag(_, Destination::On(target, at), _),
-                Command::Drag { to: None, aim, .. },
-            ) => {
-                let manner = Manner { at: *at, ..aim.manner };
-                let drop = self.retry(|replay| {
-                    let drop = match replay.destination(target) {
-                        Ok(widget) => Command::Drop(Aim { widget, manner }),
-                        Err(setback) => return Ok(Err(setback)),
-                    };
-                    let obstacle = replay.session.driver.act(&drop)?;
-                    Ok(obstacle
-                        .map_or(Ok(drop), |obstacle| Err(Self::obstructed(action, obstacle))))
-                })?;
-                self.settle_after(&drop)
+            (Action::Drag(_, destination, _), Command::Drag { to: None, aim, .. }) => {
+                self.end_drag(action, *aim, destination, before)
             }
             // A feed grows as it is scrolled, and may take several turns to reach a place.
             (_, Command::Scroll { widget, to }) => {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use leet_locate::{Finder, Miss, option_label};
 use leet_model::{
-    Action, Aim, AppId, Button, Command, Destination, Handle, Manner, Obstacle, Offset, Patterns,
-    Quoted, Role, States, Target, Value, Widget, attribute, collapse,
+    Action, Aim, AppId, Button, Command, Destination, Goal, Handle, Manner, Obstacle, Offset,
+    Patterns, Quoted, Role, States, Target, Value, Widget, attribute, collapse,
 };
 use leet_run::{Blame, Problem};
 
@@ -206,7 +206,11 @@ impl Replay<'_, '_> {
                 Command::Wheel { aim, by: self.parsed(by, values::distance)? }
             }
             Action::Drag(_, Destination::By(by), _) => {
-                Command::Drag { aim, button: pointer, to: Some(Destination::By(*by)) }
+                Command::Drag { aim, button: pointer, to: Some(Goal::By(*by)) }
+            }
+            Action::Drag(_, Destination::Beside(_, neighbour), _) => {
+                self.destination(neighbour)?;
+                Command::Drag { aim, button: pointer, to: None }
             }
             Action::Drag(_, Destination::On(target, at), _) => {
                 let is_missing = matches!(
@@ -214,7 +218,7 @@ impl Replay<'_, '_> {
                     Err(Setback { miss: Some(Miss::Nothing { .. }), .. })
                 );
                 let to = (!is_missing).then(|| self.destination(target)).transpose()?;
-                Command::Drag { aim, button: pointer, to: to.map(|to| Destination::On(to, *at)) }
+                Command::Drag { aim, button: pointer, to: to.map(|to| Goal::On(to, *at)) }
             }
             _ => click(Button::Left, 1),
         })

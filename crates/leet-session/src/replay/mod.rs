@@ -4,6 +4,7 @@ mod act;
 mod answer;
 mod command;
 mod confirm;
+mod drag;
 mod expect;
 mod explain;
 mod heal;

@@ -263,7 +263,7 @@ fn a_gestures_value_that_makes_no_sense_is_the_users_input() {
         (r#"swipe canvas "sideways""#, r#"write "left", "right", "up" or "down""#),
         (r#"draw canvas "10,10""#, "write from 2 to 10000 points"),
         (r#"hold canvas "long""#, "write up to 60 seconds"),
-        (r#"drag canvas"#, "expected `to` or `by`"),
+        (r#"drag canvas"#, "expected `to`, `before`, `after` or `by`"),
         (r#"click canvas at 10"#, "expected two whole numbers"),
         (r#"click canvas holding "Fn""#, r#""Fn" is not Control, Alt, Meta or Shift"#),
     ] {

@@ -127,7 +127,8 @@ impl Bench {
 
     /// The text of every file that LEET wrote or was given.
     pub fn all_files(&self) -> String {
-        files(self.folder.path()).iter().map(|file| fs::read_to_string(file).unwrap()).collect()
+        let read = |file| String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned();
+        files(self.folder.path()).into_iter().map(read).collect()
     }
 
     pub fn leftover_files(&self) -> Vec<PathBuf> {
