@@ -2,9 +2,9 @@
 
 mod components;
 mod django;
-mod npm;
+pub mod npm;
 mod swagger;
-mod venv;
+pub mod venv;
 
 use std::path::Path;
 use std::{env, thread};

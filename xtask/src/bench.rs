@@ -6,6 +6,7 @@ pub mod lookup;
 mod measure;
 mod page;
 mod playwright;
+mod report;
 mod rules;
 mod server;
 mod table;
@@ -37,7 +38,11 @@ pub struct Options {
     #[arg(long, default_value_t = 5)]
     warm_up: u32,
     /// What to time
-    #[arg(long, value_delimiter = ',', default_value = "leet,playwright,axe,rules,lookup,desktop")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "leet,playwright,axe,rules,lookup,report,desktop"
+    )]
     tools: Vec<Tool>,
 }
 
@@ -53,6 +58,8 @@ enum Tool {
     Rules,
     /// Finding a renamed button by similarity, beside a frame
     Lookup,
+    /// Writing and opening the report of 2,000 steps with 5,000 findings
+    Report,
     /// A step on desktop apps, and their first snapshot, beside dogtail and pyatspi
     Desktop,
 }
@@ -85,6 +92,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     if wants(Tool::Lookup) {
         lookup::run(options, &browser)?;
+    }
+    if wants(Tool::Report) {
+        report::run(&browser)?;
     }
     if wants(Tool::Desktop) { desktop::run(options) } else { Ok(()) }
 }

@@ -10,7 +10,7 @@ use crate::{command, paths};
 
 /// Installs the package unless it is there already, and returns its folder.
 pub fn install(package: &str, version: &str) -> Result<PathBuf> {
-    let prefix = once(&format!("{package}-{version}"), |prefix| {
+    let prefix = once(&format!("{}-{version}", package.replace('/', "-")), |prefix| {
         command::output(npm("install", prefix).arg(format!("{package}@{version}"))).map(drop)
     })?;
     Ok(prefix.join("node_modules").join(package))

@@ -17,6 +17,7 @@ pub struct Editing {
     shown: usize,
     /// Whether the hand has acted during a pause.
     has_missed: bool,
+    is_unsettled: bool,
 }
 
 struct Undoing {
@@ -32,6 +33,9 @@ impl Recorder<'_, '_> {
         let Some(panel) = self.session.panel else { return Ok(()) };
         if !panel.is_paused() {
             self.end_pause()?;
+        } else if std::mem::take(&mut self.editing.is_unsettled) {
+            // No step waits for the app's answer, and the rules are to see it all the same.
+            self.session.driver.settle(self.session.patience())?;
         }
         serve(panel, |wish| {
             let granted = self.grant(wish);
@@ -58,6 +62,7 @@ impl Recorder<'_, '_> {
         if !self.session.panel.is_some_and(|panel| panel.is_paused()) {
             return self.end_pause().map(|()| false);
         }
+        self.editing.is_unsettled = true;
         if !std::mem::replace(&mut self.editing.has_missed, true) {
             self.close_last()?;
         }

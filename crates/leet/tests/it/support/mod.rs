@@ -1,3 +1,4 @@
+mod panel;
 mod recording;
 mod site;
 
@@ -5,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use panel::Panel;
 pub use recording::{Recording, round_trip};
 use serde_json::Value;
 pub use site::Site;
@@ -54,7 +56,7 @@ impl Bench {
 
     pub fn prepare(&self, mut command: Command) -> Command {
         command.current_dir(&self.folder).env("TMPDIR", self.temporary.path()).env("NO_COLOR", "1");
-        command.envs(self.variables.clone());
+        command.env_remove("GITHUB_ACTIONS").envs(self.variables.clone());
         command
     }
 
