@@ -34,6 +34,8 @@ pub struct Release {
     pub rested: Duration,
     /// What it ended over, as things lay before it began.
     pub over: Option<Spot>,
+    /// Whether the platform or the app has made a drag of it.
+    pub dragged: bool,
     /// Whether the platform made a drag of it, and something took the drop.
     pub dropped: bool,
     /// The text that it has selected, and the innermost widget that holds all of that.

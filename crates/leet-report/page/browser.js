@@ -21,7 +21,7 @@ const MOVES = /** @type {Record<string, number>} */ ({ ArrowDown: 1, j: 1, Arrow
 export class Browser {
   /**
    * @param {string} label
-   * @param {{ empty: string, page: number, fromEnd?: boolean, opensFirst?: boolean }} options
+   * @param {{ empty: string, page: number, fromEnd?: boolean, opensFirst?: boolean, selected?: (key?: string) => void }} options
    * `page` is how many rows of a group show at first
    */
   constructor(label, options) {
@@ -51,6 +51,7 @@ export class Browser {
   /** @param {string | undefined} key */
   select(key) {
     this.selected = key;
+    this.options.selected?.(key);
     for (const { key: group, rows } of this.groups) {
       const index = rows.findIndex((row) => row.key === key);
       const needed = this.options.fromEnd ? rows.length - index : index + 1;

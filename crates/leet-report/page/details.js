@@ -17,7 +17,7 @@ import { screenshot } from "./screenshot.js";
 
 /** @import { Group, Row } from "./browser.js" */
 /** @import { Child } from "./dom.js" */
-/** @import { Album, Change, Finding, Line, Rule, Said, Step } from "./story.d.ts" */
+/** @import { Album, Change, Finding, Line, Said, Step } from "./story.d.ts" */
 
 const SEVERITIES = ["fatal", "error", "warning"];
 const STEPS_AT_FIRST = 8;
@@ -26,9 +26,9 @@ const CHANGE_SIGNS = { added: "+", removed: "−", changed: "~" };
 
 /**
  * By rule, the gravest first and what is accepted last. A rule has one finding for each widget.
- * @param {[Finding, Row][]} findings @param {Map<string, Rule>} rules @returns {Group[]}
+ * @param {[Finding, Row][]} findings @returns {Group[]}
  */
-export function byRule(findings, rules) {
+export function byRule(findings) {
   /** @type {Map<string, { rank: number, kind: string, rule: string, rows: Row[] }>} */
   const groups = new Map();
   for (const [{ rule, severity, waived, inBaseline }, row] of findings) {
@@ -40,7 +40,7 @@ export function byRule(findings, rules) {
   }
   const ranked = [...groups].toSorted(([, one], [, other]) => one.rank - other.rank);
   return ranked.map(([key, { kind, rule, rows }]) => {
-    const name = h("span", { class: "name", title: rules.get(rule)?.why }, rule);
+    const name = h("span", { class: "name" }, rule);
     const count = h("span", { class: "count" }, rows.length.toLocaleString("en"));
     return { key, rows, heading: [badge(kind), " ", name, " ", count] };
   });

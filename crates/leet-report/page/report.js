@@ -188,7 +188,7 @@ function refresh() {
     sessions.reduce((sum, { rows }) => sum + rows.length, 0),
   );
   tabs.count("Rules", rules.length);
-  if (tabs.current === "Findings") findingList.show(byRule(findings, rulesById));
+  if (tabs.current === "Findings") findingList.show(byRule(findings));
   else if (tabs.current === "Timeline") timeline.show(sessions);
   else fill(ruleTable, tableOf(rules));
 }

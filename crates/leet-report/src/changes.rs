@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use leet_model::{Handle, Quoted, Snapshot, Widget, collapse, shorten};
+use leet_model::{Handle, Quoted, Role, Snapshot, Widget, collapse, shorten};
 use serde::Serialize;
 
 const MOST_LISTED: usize = 40;
@@ -26,7 +26,13 @@ struct Change {
 
 /// A widget in a few words, which need not tell it from all others.
 pub fn caption(widget: Widget<'_>) -> String {
-    let text = || widget.text_within(LONGEST_NAME * 4).filter(|_| !widget.role.is_field());
+    let is_its_text = widget.is_control() && !widget.role.is_field()
+        || matches!(
+            widget.role,
+            Role::Alert | Role::Heading | Role::ListItem | Role::Row | Role::Status
+        )
+        || widget.runs.iter().any(|run| !run.1.trim().is_empty());
+    let text = || widget.text_within(LONGEST_NAME * 4).filter(|_| is_its_text);
     match widget.given_name().map(str::to_owned).or_else(text).filter(|name| !name.is_empty()) {
         Some(name) => format!("{} {}", widget.role, Quoted(&shorten(&name, LONGEST_NAME))),
         None => widget.role.to_string(),

@@ -92,18 +92,21 @@ function search(element, at) {
     isRoot ||
     (node?.facts.role === "generic" && !node.facts.patterns) ||
     node?.facts.role === "dialog";
+  /** @type {Spot | undefined} */
+  let onBody;
   for (const { x, y } of at ? near(pointOn(element, at)) : points(element)) {
     const hit = elementAt(x, y);
-    const isBlank =
-      hit === element || (isRoot && hit && (hit === document.body || isOnBackdrop(hit, x, y)));
+    const isBlank = hit === element || (isRoot && hit && isOnBackdrop(hit, x, y));
     if (wantsBlank && isBlank) return { spot: { x, y, fit: FIT.direct } };
+    // A page may listen on its body, which the root reaches beyond.
+    if (isRoot && hit === document.body) onBody ??= { x, y, fit: FIT.direct };
     const fit = hit ? fitOf(hit, element) : FIT.none;
     if (fit > (found.spot?.fit ?? FIT.none)) found.spot = { x, y, fit };
     if (at ? found.spot : fit === FIT.direct && !wantsBlank) break;
     // An ancestor shows where the element is clipped, and covers nothing.
     if (hit && !lineage(element).includes(hit)) found.cover ??= hit;
   }
-  return found;
+  return onBody ? { spot: onBody } : found;
 }
 
 /** Rounding may put a point on an edge just outside. @param {Point} point */

@@ -20,6 +20,7 @@ import { currentSelection } from "./selection.js";
  * @property {Map<MirrorNode, DOMRect>} [boxes] of what was in view as it began to move
  * @property {string | undefined} selection as it began
  * @property {boolean} isFinger
+ * @property {boolean} [isDrag]
  * @property {Map<MirrorNode, string>} scrolls where each container was scrolled to as it began
  * @property {[first: number, last: number]} [spread] between two fingers
  */
@@ -48,7 +49,7 @@ export function listenToPresses() {
   });
   onMutations(noteCauses);
   onTrusted("pointerdown", pressed);
-  onTrusted("pointermove", (event) => press?.isFinger || moved(event, event.timeStamp));
+  onTrusted("pointermove", (event) => press?.isFinger || pulled(event));
   onTrusted("pointerup", (event) => press?.isFinger || (event.button === 0 && ended(event)));
   // Once the browser drags or scrolls, it sends no more events of the pointer.
   onTrusted("dragover", (event) => moved(event, event.timeStamp));
@@ -133,6 +134,16 @@ function moved(event, time) {
   if (last?.x !== point.x || last.y !== point.y) press.path.push(point);
 }
 
+/** A page that answers a move takes it for a drag, however short. @param {PointerEvent} event */
+function pulled(event) {
+  moved(event, event.timeStamp);
+  const current = press;
+  if (current?.rested === undefined || current.isDrag) return;
+  drainMutations();
+  const before = mutations;
+  setTimeout(() => (current.isDrag ||= mutations > before));
+}
+
 /** @param {TouchEvent} event */
 function touchMoved({ touches: [first, second], timeStamp }) {
   if (first.target instanceof Element) expectScrolling(first.target, Infinity);
@@ -145,13 +156,16 @@ function touchMoved({ touches: [first, second], timeStamp }) {
 function ended(event, dropped = false) {
   sliding = undefined;
   if (!press) return;
+  // The browser makes no click of a press that it has begun to drag, however short the way.
+  const dragged = event instanceof DragEvent || press.isDrag === true;
+  if (event instanceof DragEvent && press.rested === undefined) moved(event, event.timeStamp);
   const last = press;
   const { start, path, rested, since, spread } = last;
   press = undefined;
   if (spread) return tell("pinch", { scale: spread[1] / Math.max(spread[0], 1) });
   if (last.isFinger && isScrolled(last.node, last)) return tell("cancel");
   if (last.isFinger) endScrolling();
-  const told = { path, rested: rested ?? event.timeStamp - since, dropped };
+  const told = { path, rested: rested ?? event.timeStamp - since, dragged, dropped };
   const end = rested === undefined ? undefined : path.at(-1);
   if (!end) return tell("release", told);
   flush();

@@ -23,11 +23,12 @@ impl WebDriver {
                 held: keys(held),
                 entered: entered.map(handle),
             },
-            HandMessage::Release { path, rested, over, dropped, selected } => {
+            HandMessage::Release { path, rested, over, dragged, dropped, selected } => {
                 Input::Release(Release {
                     path,
                     rested: Duration::from_millis(rested as u64),
                     over: over.map(spot_of),
+                    dragged,
                     dropped,
                     selected: selected.map(|(holder, text)| (handle(holder), text)),
                 })

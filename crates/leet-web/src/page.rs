@@ -164,6 +164,7 @@ pub enum HandMessage {
         path: Vec<Offset>,
         rested: f64,
         over: Option<PageSpot>,
+        dragged: bool,
         dropped: bool,
         selected: Option<(u32, String)>,
     },

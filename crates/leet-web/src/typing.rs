@@ -166,8 +166,15 @@ impl WebDriver {
             Some(TextPlace::Selected) => return Ok(None),
             Some(TextPlace::Between(start, way)) => (start, way),
         };
-        let aim = Aim { widget, manner: Manner { at: Some(start), ..Manner::default() } };
-        let obstacle = self.stroke(aim, Button::Left, Default::default(), &[way])?;
+        let mut pull = |start, way| {
+            let aim = Aim { widget, manner: Manner { at: Some(start), ..Manner::default() } };
+            self.stroke(aim, Button::Left, Default::default(), &[way])
+        };
+        // A menu over one end closes as the other is pressed.
+        let obstacle = match pull(start, way)? {
+            Some(Obstacle::Covered { .. }) => pull(start + way, Offset::default() - way)?,
+            obstacle => obstacle,
+        };
         if obstacle.is_none() {
             self.ask_about::<()>("mendSelection", widget, text.into())?;
         }

@@ -40,13 +40,27 @@ export function setPace(pace) {
   return post("pace", pace);
 }
 
-/** Marks a widget in the app while the pointer is on its row. @param {{ finding: number } | { widget: number }} subject */
-export function pointing(subject) {
-  return (/** @type {boolean} */ isOver) =>
-    void post("errand", { highlight: { subject: isOver ? subject : null, scroll: false } });
+/** @typedef {{ finding: number } | { widget: number }} Subject */
+
+/** What is marked in the app while the pointer is on no row. @type {Subject | null} */
+let pinned = null;
+
+/** @param {Subject | null} subject */
+function markInApp(subject) {
+  void post("errand", { highlight: { subject, scroll: false } });
 }
 
-/** @param {{ finding: number } | { widget: number }} subject */
+/** @param {Subject | null} subject */
+export function pin(subject) {
+  if (subject || pinned) markInApp((pinned = subject));
+}
+
+/** @param {Subject} subject */
+export function pointing(subject) {
+  return (/** @type {boolean} */ isOver) => markInApp(isOver ? subject : pinned);
+}
+
+/** @param {Subject} subject */
 export function showInApp(subject) {
   return errand({ highlight: { subject, scroll: true } });
 }

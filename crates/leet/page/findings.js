@@ -2,14 +2,18 @@
 
 import { Browser } from "../../leet-report/page/browser.js";
 import { byRule, findingDetails, findingFace } from "../../leet-report/page/details.js";
-import { button } from "../../leet-report/page/dom.js";
-import { errand, field, form, pointing, served, showInApp, submit } from "./ask.js";
+import { button, h } from "../../leet-report/page/dom.js";
+import { errand, field, form, pin, pointing, served, showInApp } from "./ask.js";
 
 /** @import { Row } from "../../leet-report/page/browser.js" */
 /** @import { Finding } from "../../leet-report/page/story.d.ts" */
 /** @import { State } from "./panel.d.ts" */
 
-export const findingsPane = new Browser("Findings", { empty: "No findings so far.", page: 25 });
+export const findingsPane = new Browser("Findings", {
+  empty: "No findings so far.",
+  page: 25,
+  selected: (key) => pin(key ? { finding: Number(key) } : null),
+});
 
 /** @param {State} state */
 export function showFindings({ findings, rules, lines }) {
@@ -34,7 +38,7 @@ export function showFindings({ findings, rules, lines }) {
       { key: String(number), stamp, face, details, pointed: pointing({ finding: number }) },
     ];
   };
-  findingsPane.show(byRule(findings.map(row), rulesById));
+  findingsPane.show(byRule(findings.map(row)));
 }
 
 /** @param {number} finding */
@@ -42,5 +46,5 @@ function waiver(finding) {
   const reason = field("Reason to waive it");
   const waive = () =>
     errand({ waive: { finding, reason: reason.value } }, "The waiver is in leet.toml.");
-  return form("Waiver", waive, reason, submit("Waive"));
+  return form("Waiver", waive, reason, h("button", {}, "Waive"));
 }

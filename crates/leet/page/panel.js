@@ -2,7 +2,7 @@
 
 import { button, fill, h } from "../../leet-report/page/dom.js";
 import { Tabs, brand, themeButton } from "../../leet-report/page/frame.js";
-import { announce, errand, get, notice, setPace, showInApp } from "./ask.js";
+import { announce, errand, get, notice, pin, setPace, showInApp } from "./ask.js";
 import { findingsPane, showFindings } from "./findings.js";
 import { adder, showSteps, stepsPane } from "./steps.js";
 import { showPicked, showTree, widgetsPane } from "./widgets.js";
@@ -10,6 +10,7 @@ import { showPicked, showTree, widgetsPane } from "./widgets.js";
 /** @import { State } from "./panel.d.ts" */
 
 const WINDOW_WIDTH = 440;
+const TITLE_BAR = 30;
 /** A quick replay changes the state more often than anyone can read it. */
 const BETWEEN_UPDATES = 60;
 
@@ -31,7 +32,10 @@ const tabs = new Tabs(
     ["Findings", findingsPane.element],
     ["Widgets", widgetsPane],
   ],
-  () => state && showPane(state),
+  () => {
+    pin(null);
+    if (state) showPane(state);
+  },
 );
 const content = h("main", {}, faults, tabs.panes);
 
@@ -104,8 +108,8 @@ async function follow() {
 
 // Only the panel's own window may be moved, and a tab ignores this.
 if (matchMedia("(display-mode: standalone)").matches) {
-  resizeTo(WINDOW_WIDTH, screen.availHeight);
-  moveTo(screen.availWidth - WINDOW_WIDTH, 0);
+  resizeTo(WINDOW_WIDTH, screen.availHeight - 2 * TITLE_BAR);
+  moveTo(screen.availWidth - WINDOW_WIDTH, TITLE_BAR);
 }
 document.body.className = "panel";
 document.body.prepend(

@@ -3,12 +3,16 @@
 import { Browser } from "../../leet-report/page/browser.js";
 import { button, code, copyButton, factList, fill, h, part } from "../../leet-report/page/dom.js";
 import { searchBox } from "../../leet-report/page/frame.js";
-import { errand, field, form, get, pointing, showInApp, submit } from "./ask.js";
+import { errand, field, form, get, pin, pointing, showInApp, submit } from "./ask.js";
 
 /** @import { Card, Tree } from "./panel.d.ts" */
 
 const DEEPEST_INDENT = 12;
-const treeList = new Browser("Widgets", { empty: "No such widgets.", page: 200 });
+const treeList = new Browser("Widgets", {
+  empty: "No such widgets.",
+  page: 200,
+  selected: (key) => pin(key ? { widget: Number(key) } : null),
+});
 const pickedCard = h("div", { class: "picked" });
 const treeEnd = h("p", { class: "aside", hidden: true }, "There are more, which the filter finds.");
 let filter = "";
@@ -67,6 +71,7 @@ export function showPicked(handle) {
   );
   fill(pickedCard, heading, cardOf(handle)).scrollIntoView({ block: "start" });
   treeList.select(undefined);
+  pin({ widget: handle });
 }
 
 /** @param {number} handle */

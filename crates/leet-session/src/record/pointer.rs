@@ -303,7 +303,7 @@ impl Press {
             |handle| release.over.as_ref().is_none_or(|over| over.box_of(handle).is_some());
         let stayed = is_around(self.widget) || self.spot.widget().is_some_and(is_around);
         let tremor = match widget.role.is_control() {
-            _ if is_fine || release.dropped || !stayed => FINE_TREMOR,
+            _ if is_fine || release.dragged || !stayed => FINE_TREMOR,
             true => SLIP,
             false => TREMOR,
         };

@@ -100,8 +100,12 @@ impl Replay<'_, '_> {
         };
         let is_editing = editors().any(|editor| editor.is(States::FOCUSED));
         let is_near = |target: &Target| {
+            // Its toolbar is commonly right beside it.
+            let mut around = editors().map(|editor| {
+                editor.parent().filter(|outer| outer.role == Role::Generic).unwrap_or(editor)
+            });
             is_editing
-                || editors().any(|editor| self.find(target).is_ok_and(|found| found == editor))
+                || around.any(|around| self.find(target).is_ok_and(|found| found.is_within(around)))
         };
         let after_act =
             step.target().is_some_and(is_near).then(|| self.session.acted_at + EDITORS_PACE);

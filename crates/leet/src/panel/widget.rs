@@ -1,9 +1,11 @@
 //! The widget tree, and what the panel offers for one widget.
 
+use std::collections::BTreeMap;
+
 use leet_locate::Finder;
 use leet_model::{
     Expectation, Patterns, Property, Reading, Role, Snapshot, StateWord, States, Step, TextPattern,
-    Widget,
+    Widget, attribute,
 };
 use leet_report::{caption, harmless};
 use leet_script::print_step;
@@ -74,7 +76,7 @@ pub fn card(pointed: Widget<'_>) -> Value {
         "handle": widget.handle,
         "target": target.to_string(),
         "facts": widget.remarks(),
-        "attributes": widget.attributes,
+        "attributes": BTreeMap::from_iter(widget.attributes.iter().filter(|(key, _)| *key != attribute::SCOPED_ID)),
     }));
     card["expects"] = expects.map(|expectation| print_step(&Step::Expect(expectation))).collect();
     card["rule"] = first_rule(widget, read);
