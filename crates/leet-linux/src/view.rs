@@ -174,6 +174,7 @@ impl View for LinuxDriver {
         let boxes = widgets.iter().map(|widget| Some(area_of(widget)?.moved((-x, -y))));
         Ok(Some(Picture {
             pixels: Pixels::Rgb { width: width as u32, height: height as u32, bytes },
+            whole: whole.moved((-x, -y)),
             boxes: boxes.collect(),
             untaken: self.stream.clone(),
             is_ahead: self.hand.has_input() || self.mirror.is_stale(),

@@ -18,6 +18,8 @@ pub trait View {
 
 pub struct Picture {
     pub pixels: Pixels,
+    /// From 0,0 to its size in pixels.
+    pub whole: Rect,
     /// For each widget that was asked for, where it is, in pixels of the picture. It may be outside.
     pub boxes: Vec<Option<Rect>>,
     /// What the picture may show, though it is still in the stream.

@@ -31,7 +31,7 @@ for (const [number, finding] of story.findings.entries()) {
 
 /** @type {string[]} */
 let sought = [];
-const findingList = new Browser("Findings", { empty: "No findings.", page: 25, opensFirst: true });
+const findingList = new Browser("Findings", { empty: "No findings.", page: 10, opensFirst: true });
 const stepsPage = story.sessions.length > 5 ? 20 : 200;
 const timeline = new Browser("Steps", { empty: "No steps.", page: stepsPage, opensFirst: true });
 const ruleTable = h("div", { class: "rules" });
@@ -64,7 +64,8 @@ function goTo(tab, list, key) {
 
 /** To the last step at or above a line. @param {number} session @param {number} line */
 function showStep(session, line) {
-  const step = story.sessions[session].steps.findLast((each) => each.line <= line);
+  const { steps } = story.sessions[session];
+  const step = steps.findLast((each) => each.line <= line) ?? steps.at(0);
   goTo("Timeline", timeline, `${session}:${step?.line}`);
 }
 

@@ -127,8 +127,8 @@ impl Story {
         }
     }
 
-    fn place(&mut self, Screenshot { number, marks }: &Screenshot) {
-        let scenes = self.scenes.last_mut().zip(self.stage.line);
+    fn place(&mut self, Screenshot { number, marks, is_retake }: &Screenshot) {
+        let scenes = self.scenes.last_mut().zip(self.stage.line).filter(|_| !is_retake);
         if let Some(scene) = scenes.and_then(|(scenes, line)| scenes.get_mut(&line)) {
             scene.screenshot = Some(*number);
         }
@@ -138,7 +138,7 @@ impl Story {
         {
             let key = (seen.finding.rule.clone(), seen.finding.key.clone());
             let known = self.marks.entry(key).or_insert((*number, at));
-            if known.1.is_none() && at.is_some() {
+            if *is_retake || known.1.is_none() && at.is_some() {
                 *known = (*number, at);
             }
         }

@@ -86,6 +86,9 @@ pub struct Screenshot {
     /// The findings that it was taken for, and where each one's widget is, in its pixels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<(usize, Option<Rect>)>,
+    /// Whether the app was scrolled for it, once the session was over, to widgets that had been out of view.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_retake: bool,
 }
 
 /// What the tester has written down.

@@ -47,6 +47,8 @@ pub struct Oracle<'a> {
     pub(crate) bearers: Bearers,
     /// The new findings that have no screenshot yet, with their widgets.
     pub(crate) unpictured: Vec<(usize, Option<Handle>)>,
+    /// Those whose screenshot does not show their widget.
+    pub(crate) out_of_view: Vec<usize>,
     /// By finding, the widget that last showed it.
     pub(crate) culprits: FxHashMap<usize, Handle>,
     /// The latest word from a pointer that is picking a widget.
@@ -96,6 +98,7 @@ impl<'a> Oracle<'a> {
             has_seen_editor: false,
             bearers: Bearers::default(),
             unpictured: Vec::new(),
+            out_of_view: Vec::new(),
             culprits: FxHashMap::default(),
             picking: None,
             line: 1,
@@ -175,6 +178,7 @@ impl<'a> Oracle<'a> {
         let Self { rules, checker, agenda, identities, findings, culprits, unpictured, .. } = other;
         (self.rules, self.checker, self.agenda) = (rules, checker, agenda);
         (self.identities, self.findings, self.culprits) = (identities, findings, culprits);
+        self.out_of_view.clear();
         let is_there = |widget: Handle| self.snapshot.get(widget).is_some();
         self.unpictured =
             unpictured.into_iter().filter(|(_, widget)| widget.is_some_and(is_there)).collect();

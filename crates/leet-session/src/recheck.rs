@@ -51,13 +51,13 @@ impl Oracle<'_> {
                 Entry::Rechecked { findings, .. } => {
                     earlier = findings.into_iter().map(|seen| seen.finding).collect();
                 }
-                Entry::Screenshot(Screenshot { number, marks }) => {
+                Entry::Screenshot(Screenshot { number, marks, is_retake }) => {
                     let renumber =
                         |(old, at)| Some((self.number_of(earlier.get::<usize>(old)?)?, at));
                     let marks = marks.into_iter().filter_map(renumber).collect();
                     let adopted = self.album().and_then(|album| album.adopt(run, number));
-                    let shot =
-                        adopted.map(|number| Entry::Screenshot(Screenshot { number, marks }));
+                    let shot = adopted
+                        .map(|number| Entry::Screenshot(Screenshot { number, marks, is_retake }));
                     shot.iter().try_for_each(|shot| self.write(shot))?;
                 }
                 kept @ (Entry::Step(_) | Entry::Edited(_) | Entry::Note(_)) => self.write(&kept)?,

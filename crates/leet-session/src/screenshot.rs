@@ -1,14 +1,16 @@
 //! Decides when a screenshot is taken, and what in it is masked.
 
 use leet_model::{
-    Delta, DriverError, Event, Handle, Input, Observation, Pixels, Rect, Role, States, Value,
-    WidgetData,
+    Command, Delta, DriverError, Event, Handle, Input, Observation, Pixels, Rect, Role, States,
+    Value, WidgetData,
 };
 use leet_run::{Entry, Screenshot, StepOutcome};
 use rustc_hash::FxHashSet;
 
 use crate::oracle::Ended;
 use crate::{Halt, Oracle, Session};
+
+const MOST_RETAKES: usize = 5;
 
 /// The widgets that may show a secret.
 #[derive(Default)]
@@ -50,9 +52,16 @@ fn shown_texts(widget: &WidgetData) -> impl Iterator<Item = &str> {
 /// A screenshot that is not yet in a run.
 pub(crate) struct Shot {
     pixels: Pixels,
+    whole: Rect,
     masks: Vec<Rect>,
     /// Of the widgets that it was taken for.
     boxes: Vec<Option<Rect>>,
+}
+
+impl Shot {
+    fn shows(&self, at: Option<Rect>) -> bool {
+        at.is_some_and(|at| !at.grown(1).intersection(self.whole).is_empty())
+    }
 }
 
 impl Session<'_> {
@@ -76,11 +85,42 @@ impl Session<'_> {
             return Ok(());
         }
         match self.shoot(&widgets) {
-            Ok(Some(shot)) => self.oracle.keep(shot, &findings),
+            Ok(Some(shot)) => {
+                let unseen = findings
+                    .iter()
+                    .zip(&shot.boxes)
+                    .filter(|(_, at)| at.is_some() && !shot.shows(**at));
+                self.oracle.out_of_view.extend(unseen.map(|(finding, _)| *finding));
+                self.oracle.keep(shot, &findings, false)
+            }
             // The next call to the driver meets these two again.
             Ok(None) | Err(DriverError::Closed | DriverError::Interrupted) => Ok(()),
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// Scrolls to the widgets that their findings' screenshots do not show. Only a session that is over can
+    /// bear that, and whatever comes of it is none of the session's.
+    pub fn retake_screenshots(&mut self) -> Result<(), Halt> {
+        let Oracle { out_of_view, culprits, snapshot, .. } = &mut self.oracle;
+        let reachable = |finding: usize| {
+            let widget = snapshot.get(*culprits.get(&finding)?)?;
+            (widget.is(States::RENDERED) && !widget.is_unseen()).then_some((finding, widget.handle))
+        };
+        let mut left: Vec<_> = out_of_view.drain(..).filter_map(reachable).collect();
+        for _ in 0..MOST_RETAKES {
+            let Some(&(first, widget)) = left.first() else { break };
+            let widgets: Vec<_> = left.iter().map(|(_, widget)| Some(*widget)).collect();
+            let scrolled = self.driver.act(&Command::ScrollTo(widget));
+            let Ok(Some(mut shot)) = scrolled.and_then(|_| self.shoot(&widgets)) else { break };
+            let shown = left.iter().zip(&shot.boxes).filter(|(_, at)| shot.shows(**at));
+            let (findings, boxes): (Vec<_>, _) =
+                shown.map(|((finding, _), at)| (*finding, *at)).unzip();
+            shot.boxes = boxes;
+            left.retain(|(finding, _)| *finding != first && !findings.contains(finding));
+            self.oracle.keep(shot, &findings, true)?;
+        }
+        Ok(())
     }
 
     /// `None` also if a secret may show in it at a place that is not known.
@@ -114,16 +154,26 @@ impl Session<'_> {
         }
         let mut found = picture.boxes.into_iter();
         let boxes = widgets.iter().map(|widget| widget.and_then(|_| found.next()?)).collect();
-        Ok(Some(Shot { pixels: picture.pixels, boxes, masks: found.flatten().collect() }))
+        Ok(Some(Shot {
+            pixels: picture.pixels,
+            whole: picture.whole,
+            boxes,
+            masks: found.flatten().collect(),
+        }))
     }
 }
 
 impl Oracle<'_> {
     /// `findings` are those whose widgets it was taken for.
-    pub(crate) fn keep(&mut self, shot: Shot, findings: &[usize]) -> Result<(), Halt> {
+    pub(crate) fn keep(
+        &mut self,
+        shot: Shot,
+        findings: &[usize],
+        is_retake: bool,
+    ) -> Result<(), Halt> {
         let Some(album) = self.album() else { return Ok(()) };
         let number = album.add(shot.pixels, shot.masks);
         let marks = findings.iter().copied().zip(shot.boxes).collect();
-        Ok(self.write(&Entry::Screenshot(Screenshot { number, marks }))?)
+        Ok(self.write(&Entry::Screenshot(Screenshot { number, marks, is_retake }))?)
     }
 }

@@ -31,6 +31,7 @@ export function layoutOf(widgets, hosts) {
   const scale = view ? view.scale * devicePixelRatio : 1;
   return {
     own: { x: -(view?.offsetLeft ?? 0) * scale, y: -(view?.offsetTop ?? 0) * scale, scale },
+    size: [(view?.width ?? 0) * scale, (view?.height ?? 0) * scale],
     boxes: widgets.map(elementOf).map((element) => element && paintedEdges(element)),
     frames: hosts.map(elementOf).map((host) => host && viewportOf(host)),
   };
@@ -40,7 +41,9 @@ export function layoutOf(widgets, hosts) {
 function paintedEdges(element) {
   const { overflow, display } = getComputedStyle(element);
   const own = display === "contents" ? [] : [...element.getClientRects()];
-  const spilt = overflow === "visible" ? contentRects(element).filter(({ width }) => width) : [];
+  const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const maySpill = overflow === "visible" && (hasText || own.length === 0);
+  const spilt = maySpill ? contentRects(element).filter(({ width }) => width) : [];
   const edges = [...own, ...spilt].map(({ left, top, right, bottom }) => [
     left,
     top,

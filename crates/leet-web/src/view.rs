@@ -19,6 +19,8 @@ const QUALITY: u8 = 70;
 #[derive(Deserialize)]
 struct Layout {
     own: Placement,
+    /// The viewport's width and height.
+    size: [f64; 2],
     /// Left, top, right and bottom.
     boxes: Vec<Option<[f64; 4]>>,
     frames: Vec<Option<Placement>>,
@@ -45,18 +47,21 @@ impl Placement {
     }
 }
 
+#[derive(Default)]
+struct Boxes {
+    whole: Rect,
+    widgets: BTreeMap<Handle, Rect>,
+}
+
 impl WebDriver {
     /// The boxes of those widgets that the tab in front shows. Each document that is asked also reports what
     /// has changed in it. `None` if one cannot answer.
-    fn boxes_of(
-        &mut self,
-        widgets: &[Handle],
-    ) -> Result<Option<BTreeMap<Handle, Rect>>, DriverError> {
+    fn boxes_of(&mut self, widgets: &[Handle]) -> Result<Option<Boxes>, DriverError> {
         let mut by_frame = BTreeMap::<_, Vec<_>>::new();
         for widget in widgets {
             by_frame.entry(self.tree.frame_of(*widget)).or_default().push(*widget);
         }
-        let mut boxes = BTreeMap::new();
+        let mut boxes = Boxes::default();
         let mut pending = vec![(self.tabs.front().id.clone(), None)];
         while let Some((frame, place)) = pending.pop() {
             let own = by_frame.remove(&Some(frame.clone())).unwrap_or_default();
@@ -70,9 +75,14 @@ impl WebDriver {
             let Some(layout) = self.ask_in::<Layout>(&frame, "layoutOf", &serials)? else {
                 return Ok(None);
             };
+            if place.is_none() {
+                boxes.whole = Rect::from([0, 0, layout.size[0] as i32, layout.size[1] as i32]);
+            }
             let place = place.unwrap_or(layout.own);
             let found = own.into_iter().zip(layout.boxes);
-            boxes.extend(found.filter_map(|(widget, edges)| Some((widget, place.of(edges?)))));
+            boxes
+                .widgets
+                .extend(found.filter_map(|(widget, edges)| Some((widget, place.of(edges?)))));
             let placed = inner.into_iter().zip(layout.frames);
             pending.extend(placed.filter_map(|(id, own)| Some((id, Some(own?.within(place))))));
         }
@@ -114,11 +124,20 @@ impl View for WebDriver {
         let Some(after) = self.boxes_of(widgets)? else { return Ok(None) };
         // What has moved meanwhile is somewhere on its way.
         let swept = |widget| {
-            [&before, &after].iter().filter_map(|all| all.get(widget).copied()).reduce(Rect::union)
+            [&before, &after]
+                .iter()
+                .filter_map(|all| all.widgets.get(widget).copied())
+                .reduce(Rect::union)
         };
         let boxes = widgets.iter().map(swept).collect();
         let untaken = self.stream.clone();
-        Ok(Some(Picture { pixels: Pixels::Jpeg(jpeg), boxes, untaken, is_ahead: false }))
+        Ok(Some(Picture {
+            pixels: Pixels::Jpeg(jpeg),
+            whole: after.whole,
+            boxes,
+            untaken,
+            is_ahead: false,
+        }))
     }
 
     fn highlight(&mut self, widget: Option<Handle>, may_scroll: bool) -> Result<(), DriverError> {

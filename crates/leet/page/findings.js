@@ -11,7 +11,7 @@ import { errand, field, form, pin, pointing, served, showInApp } from "./ask.js"
 
 export const findingsPane = new Browser("Findings", {
   empty: "No findings so far.",
-  page: 25,
+  page: 10,
   selected: (key) => pin(key ? { finding: Number(key) } : null),
 });
 

@@ -65,8 +65,8 @@ impl Reports {
         }
         let has_news = results.sessions.iter().any(|session| {
             let is_healed = session.steps.iter().any(|step| step.healed.is_some());
-            let is_notable = session.outcome != Outcome::Passed || !session.findings.is_empty();
-            !session.steps.is_empty() && (self.always_html || is_notable || is_healed)
+            let is_notable = self.always_html || is_healed || session.outcome != Outcome::Passed;
+            !session.findings.is_empty() || !session.steps.is_empty() && is_notable
         });
         let usual = run.join(USUAL_REPORT);
         // That of an earlier run in the same folder would mislead.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use leet_locate::ObjectMap;
 use leet_model::{Driver, DriverError, Interrupt, Snapshot, Writes};
 use leet_rules::RuleBase;
-use leet_run::Problem;
+use leet_run::{Blame, Problem};
 use leet_session::{Halt, Oracle, Plan, Probing, Session};
 
 use crate::launch::{Launch, Purpose};
@@ -109,6 +109,9 @@ impl Runner<'_> {
             Session::new(Box::new(driver), oracle, self.options.settings(self.verify))
                 .with_panel(panel.as_deref().map(|panel| panel as _));
         let result = leet_session::replay(&mut session, plan, until);
+        let is_alive =
+            matches!(result, Ok(()) | Err(Halt::Problem(Problem { blame: Blame::Script, .. })));
+        let result = result.and(if is_alive { session.retake_screenshots() } else { Ok(()) });
         end(&mut session.close(), result).map(Some)
     }
 

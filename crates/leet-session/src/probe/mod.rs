@@ -256,7 +256,7 @@ impl<'p> Prober<'p, '_> {
             new.push(finding);
         }
         let reported = self.oracle.report(item.line, new, vec![finding_number]);
-        self.shot.take().map_or(Ok(()), |shot| self.oracle.keep(shot, &[finding_number]))?;
+        self.shot.take().map_or(Ok(()), |shot| self.oracle.keep(shot, &[finding_number], false))?;
         reported.map(|()| true)
     }
 

@@ -198,22 +198,24 @@ fn a_typed_secret_is_in_no_report_and_is_masked_wherever_a_screenshot_would_show
 }
 
 #[test]
-fn a_screenshot_is_taken_for_a_new_finding_and_marks_its_widget() {
+fn a_screenshot_is_taken_for_a_new_finding_and_marks_its_widget_also_far_down_the_page() {
     let bench = Bench::new();
-    bench.site.set_state(json!({ "buttons": [["main", "menu"]] }));
+    bench.site.set_state(json!({ "buttons": [["main", "menu"], ["footer", "bin"]] }));
     bench.run(MOVING, &["--out", "run"]).exits(0).says(&["The report is run/report.html"]);
 
-    let [screenshot] = &screenshots(&bench)[..] else { panic!("there is not one screenshot") };
-    let log = bench.read("run/run.jsonl");
-    let entry: Value = serde_json::from_str(
-        log.lines().find(|line| line.starts_with(r#"{"screenshot""#)).unwrap(),
-    )
-    .unwrap();
-    let [x, y, width, height]: [u32; 4] =
-        serde_json::from_value(entry["screenshot"]["marks"][0][1].clone()).unwrap();
-    let red = pure(screenshot, 0);
-    assert!(red.len() > 600 && width < 33 && height < 33);
-    assert!(red.iter().all(|at| (x..x + width).contains(&at.0) && (y..y + height).contains(&at.1)));
+    let (log, taken) = (bench.read("run/run.jsonl"), screenshots(&bench));
+    let entries = log.lines().filter(|line| line.starts_with(r#"{"screenshot""#));
+    assert_eq!(taken.len(), 2);
+    for (finding, (entry, screenshot)) in entries.zip(&taken).enumerate() {
+        let mark = serde_json::from_str::<Value>(entry).unwrap()["screenshot"]["marks"][0].take();
+        let (marked, [x, y, width, height]): (usize, [u32; 4]) =
+            serde_json::from_value(mark).unwrap();
+        let red = pure(screenshot, 0);
+        assert!(marked == finding && red.len() > 600 && width < 33 && height < 33);
+        assert!(
+            red.iter().all(|at| (x..x + width).contains(&at.0) && (y..y + height).contains(&at.1))
+        );
+    }
 
     bench.replay(&["--out", "run", "--screenshots", "none"]).exits(0);
     assert!(screenshots(&bench).is_empty());
