@@ -19,12 +19,13 @@ use crate::launch::App;
 use crate::listen::{Listener, Raw};
 use crate::mirror::Mirror;
 use crate::read::Depth;
-use crate::screen::{Screen, Toplevel};
+use crate::screen::{Screen, Toplevel, own_windows};
 use crate::stack::Stack;
 use crate::view::Overlay;
 
 /// How often a wait looks up to see whether it was interrupted.
 pub const TICK: Duration = Duration::from_millis(20);
+const LONGEST_CLOSING: Duration = Duration::from_secs(5);
 const MOST_MESSAGES: usize = 1_000;
 
 pub struct AppOptions {
@@ -207,6 +208,24 @@ impl LinuxDriver {
 
     pub(crate) fn refresh(&mut self) -> Result<(), DriverError> {
         self.read().map(|()| self.publish())
+    }
+}
+
+impl Drop for LinuxDriver {
+    /// A coverage tool writes its data as its program ends in the usual way.
+    fn drop(&mut self) {
+        if !self.options.needs.contains(Needs::COVERAGE) {
+            return;
+        }
+        let start = Instant::now();
+        while self.app.family.living().next().is_some() && start.elapsed() < LONGEST_CLOSING {
+            let toplevels = self.toplevels().unwrap_or_default();
+            let top = own_windows(&toplevels).find(|window| !window.is_popup);
+            top.into_iter().for_each(|window| drop(self.screen.close(window.id)));
+            std::thread::sleep(TICK * 5);
+            // One that has ended is gone only once it has been waited for.
+            self.app.status();
+        }
     }
 }
 

@@ -29,6 +29,20 @@ impl Group {
         self.watchdog.id()
     }
 
+    /// Does what Ctrl-C would, and waits this long for its members to end.
+    pub fn interrupt(&mut self, longest: Duration) {
+        let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::INT);
+        self.wait(longest);
+    }
+
+    fn wait(&mut self, longest: Duration) {
+        let start = Instant::now();
+        let is_running = |member: &mut Child| matches!(member.try_wait(), Ok(None));
+        while start.elapsed() < longest && self.members.iter_mut().any(is_running) {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
     pub fn spawn(&mut self, command: &mut Command) -> io::Result<&mut Child> {
         command.stdin(Stdio::null()).process_group(self.id() as i32);
         Ok(self.members.push_mut(command.spawn()?))
@@ -39,11 +53,7 @@ impl Drop for Group {
     fn drop(&mut self) {
         // The group is still ours, since its leader has not been waited for.
         let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::TERM);
-        let start = Instant::now();
-        let is_running = |member: &mut Child| matches!(member.try_wait(), Ok(None));
-        while start.elapsed() < GRACE && self.members.iter_mut().any(is_running) {
-            std::thread::sleep(Duration::from_millis(2));
-        }
+        self.wait(GRACE);
         let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
         for process in self.members.iter_mut().chain([&mut self.watchdog]) {
             let _ = process.kill().and_then(|()| process.wait());

@@ -33,4 +33,5 @@ mod view;
 
 pub use desktop::{Desktop, DesktopOptions};
 pub use driver::{AppOptions, LinuxDriver};
+pub use group::Group;
 pub use launch::{can_cut_network, java_bridge};

@@ -171,10 +171,16 @@ impl View for LinuxDriver {
             let window = toplevels.iter().find(|top| top.own.as_ref().is_some_and(is_it));
             window.and_then(own_part).or_else(|| self.area_of(*widget))
         };
+        let is_clipped = |widget: &Handle| {
+            self.mirror.tree.spots.get(widget).is_some_and(|spot| {
+                spot.area.is_some_and(|area| !area.is_empty()) && spot.seen().is_none()
+            })
+        };
         let boxes = widgets.iter().map(|widget| Some(area_of(widget)?.moved((-x, -y))));
         Ok(Some(Picture {
             pixels: Pixels::Rgb { width: width as u32, height: height as u32, bytes },
             whole: whole.moved((-x, -y)),
+            clipped: widgets.iter().copied().filter(is_clipped).collect(),
             boxes: boxes.collect(),
             untaken: self.stream.clone(),
             is_ahead: self.hand.has_input() || self.mirror.is_stale(),

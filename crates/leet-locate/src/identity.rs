@@ -4,6 +4,7 @@ use std::fmt::Write;
 use leet_model::{Handle, Snapshot, Widget};
 use rustc_hash::FxHashMap;
 
+use crate::atlas::page_of;
 use crate::matcher::{self, Feature, Weights};
 use crate::{Finder, Fingerprint, Known, without_generated};
 
@@ -54,7 +55,7 @@ impl Identities {
     }
 
     fn identify(&mut self, fingerprint: Fingerprint) -> Identity {
-        let description = describe(&fingerprint);
+        let description = describe(&fingerprint, &self.address);
         let (description, number) =
             self.forerunner(&description, &fingerprint).unwrap_or_else(|| {
                 let (issued, _) = self.issued.entry(description.clone()).or_default();
@@ -93,7 +94,7 @@ impl Identities {
 }
 
 /// What a widget is and where it sits, less whatever is likely to differ the next time it is built.
-fn describe(print: &Fingerprint) -> String {
+fn describe(print: &Fingerprint, address: &str) -> String {
     let mut text = print.role.to_string();
     if !print.name.is_empty() {
         let _ = write!(text, " {:?}", without_generated(&print.name));
@@ -106,8 +107,13 @@ fn describe(print: &Fingerprint) -> String {
             let _ = write!(text, " {}", without_generated(mark));
         }
     }
+    // With nothing at all to know it by, one on another page is no more likely the same than not.
+    let page =
+        url::Url::parse(address).ok().filter(|_| !text.contains(' ')).map(|page| page_of(&page));
+    let page = page.map(|page| format!(" on {page}")).unwrap_or_default();
     match (print.item.as_str(), print.within.split(' ').next().unwrap_or_default()) {
-        ("", "") => text,
+        ("", "") => text + &page,
+        ("", "main") => format!("{text} in main{page}"),
         ("", container) => format!("{text} in {container}"),
         (item, _) => format!("{text} in {:?}", without_generated(item)),
     }

@@ -1,5 +1,6 @@
 //! From a target to its widget and back, and finding a widget again after the interface has changed.
 
+mod atlas;
 mod closest;
 mod describe;
 mod effect;
@@ -16,6 +17,7 @@ mod refusal;
 mod vocabulary;
 mod words;
 
+pub use atlas::{Mapper, destination, page_of};
 pub use closest::{Candidate, closest};
 pub use effect::Effect;
 pub use find::{Finder, Miss, label, option_label};

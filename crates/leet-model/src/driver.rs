@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::{
-    Answer, Command, Delta, Environment, Event, Input, Login, Obstacle, Snapshot, View, Write,
+    Answer, Code, Command, Counts, Delta, Environment, Event, Input, Login, Obstacle, Snapshot,
+    View, Write,
 };
 
 /// The only code that knows a platform. Dropping a driver ends its app and removes what it made.
@@ -87,6 +88,9 @@ pub enum Observation {
     Delta(Delta),
     Event(Event),
     Write(Write),
+    /// These two only with [`Needs::COVERAGE`]. A script comes before its counts.
+    Code(Code),
+    Counts(Counts),
     /// Only while recording or picking.
     Input(Input),
 }
@@ -154,6 +158,8 @@ bitflags::bitflags! {
         const CLIPPING = 1 << 3;
         /// What a step changes only once the app next polls its own data.
         const POLLED = 1 << 4;
+        /// Which of the app's code runs. A desktop app is asked to close at the end, so that it writes that down.
+        const COVERAGE = 1 << 5;
     }
 }
 

@@ -38,9 +38,12 @@ pub struct Finding {
     pub key: String,
     /// The address at which it was first seen.
     pub address: Option<String>,
-    /// Of a probe's finding: the path of a script that shows it.
+    /// Of a finding of a probe or of exploring: the path of a script that shows it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repro: Option<String>,
+    /// That script's steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repro_steps: Vec<String>,
     /// The reason for which the user has accepted it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waived: Option<String>,

@@ -5,6 +5,7 @@
 mod action;
 mod chord;
 mod command;
+mod coverage;
 mod driver;
 mod environment;
 mod event;
@@ -29,6 +30,7 @@ mod write;
 pub use action::{Action, Shape, Wanted};
 pub use chord::{Chord, ChordError, Key, Modifiers, NamedKey};
 pub use command::{Command, Goal, Obstacle};
+pub use coverage::{Atlas, Code, Control, Counts, FileCoverage, Screen};
 pub use driver::{
     Audit, Driver, DriverError, Interrupt, Needs, Observation, Patience, Settled, Writes,
 };

@@ -22,6 +22,8 @@ pub struct Picture {
     pub whole: Rect,
     /// For each widget that was asked for, where it is, in pixels of the picture. It may be outside.
     pub boxes: Vec<Option<Rect>>,
+    /// Those of them that are scrolled out of a part of the app.
+    pub clipped: Vec<Handle>,
     /// What the picture may show, though it is still in the stream.
     pub untaken: Vec<Observation>,
     /// Whether it may also show what the driver has yet to read.

@@ -119,7 +119,7 @@ export class Browser {
         [title, ...ordered],
       );
     });
-    const nothing = kept("empty", () => h("p", { class: "empty" }, this.options.empty));
+    const nothing = h("p", { class: "empty" }, this.options.empty);
     arrange(this.list, sections.length > 0 ? sections : [nothing]);
     arrange(this.side, [WIDE.matches ? details : undefined]);
     if (focused instanceof HTMLElement && focused.isConnected)

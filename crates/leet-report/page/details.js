@@ -53,11 +53,12 @@ export function findingFace({ message, places: [{ line }] }) {
 
 /**
  * @param {Finding} finding
- * @param {{ why: string, album: Album, steps: () => Line[], fallback?: number | null, actions: Child[], extra?: Child }} context
+ * @param {{ why: string, album: Album, steps: () => Line[], actions: Child[], extra?: Child }} context
  */
-export function findingDetails(finding, { why, album, steps, fallback, actions, extra }) {
+export function findingDetails(finding, { why, album, steps, actions, extra }) {
   const { rule, severity, message, target, facts, address, repro, waived, places } = finding;
-  const leading = steps().filter(({ line }) => line <= places[0].line);
+  const own = finding.reproSteps.map((text, index) => ({ line: index + 1, text, outcome: null }));
+  const leading = own.length > 0 ? own : steps().filter(({ line }) => line <= places[0].line);
   const copy = copyButton("Copy as Markdown", () => bugReport(finding, why, leading));
   const seen = places.slice(0, 20).map(({ script, lines }) => `${script}:${lines}`);
   if (places.length > seen.length)
@@ -69,7 +70,7 @@ export function findingDetails(finding, { why, album, steps, fallback, actions, 
     why && h("p", { class: "why" }, why),
     h("p", { class: "actions" }, copy, actions),
     extra,
-    screenshot(album, finding.screenshot ?? fallback, finding.box),
+    screenshot(album, finding.screenshot, finding.box),
     factList([
       ["Widget", code(target)],
       ["Its values", facts.join(", ")],
@@ -78,10 +79,7 @@ export function findingDetails(finding, { why, album, steps, fallback, actions, 
       ["Script that shows it", code(repro)],
       ["Accepted", waived],
     ]),
-    part(
-      repro ? "Steps before the probe" : "Steps that lead here",
-      leading.length > 0 && stepList(leading),
-    ),
+    part("Steps that lead here", leading.length > 0 && stepList(leading)),
   );
 }
 

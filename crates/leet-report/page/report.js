@@ -11,6 +11,9 @@ import {
 } from "./details.js";
 import { badge, button, code, counted, duration, fill, h } from "./dom.js";
 import { Tabs, brand, hasAll, searchBox, themeButton } from "./frame.js";
+import { fileRow } from "./code.js";
+import { graph } from "./graph.js";
+import { screenRow } from "./screens.js";
 import { outcomeOf, summary } from "./summary.js";
 
 /** @import { Row } from "./browser.js" */
@@ -34,6 +37,11 @@ let sought = [];
 const findingList = new Browser("Findings", { empty: "No findings.", page: 10, opensFirst: true });
 const stepsPage = story.sessions.length > 5 ? 20 : 200;
 const timeline = new Browser("Steps", { empty: "No steps.", page: stepsPage, opensFirst: true });
+const screenList = new Browser("Screens", { empty: "No screens.", page: 100, opensFirst: true });
+const fileList = new Browser("Files", { empty: "No files.", page: 100, opensFirst: true });
+const screensPane = h("div", {}, screenList.element);
+/** @type {[string, HTMLElement][]} */
+const codePane = story.files.length > 0 ? [["Code", fileList.element]] : [];
 const ruleTable = h("div", { class: "rules" });
 const search = searchBox("Search", (words) => {
   sought = words;
@@ -43,6 +51,8 @@ const tabs = new Tabs(
   [
     ["Findings", findingList.element],
     ["Timeline", timeline.element],
+    ["Screens", screensPane],
+    ...codePane,
     ["Rules", ruleTable],
   ],
   refresh,
@@ -78,7 +88,7 @@ function findingRow(finding, number) {
       why: rulesById.get(finding.rule)?.why ?? "",
       album: embedded,
       steps: () => steps,
-      fallback: steps.find((step) => step.line === line)?.scene.screenshot,
+
       actions: [button("Show in the timeline", () => showStep(session, line))],
     });
   };
@@ -183,13 +193,26 @@ function refresh() {
     };
   });
   const rules = story.rules.filter(({ id, why, pack }) => hasAll(sought, id, why, pack));
-  tabs.count("Findings", findings.length);
+  tabs.count("Findings", findings.filter(([{ waived }]) => !waived).length);
+  findingList.options.empty =
+    story.findings.length > 0 ? "No finding has those words." : "No findings.";
   tabs.count(
     "Timeline",
     sessions.reduce((sum, { rows }) => sum + rows.length, 0),
   );
   tabs.count("Rules", rules.length);
-  if (tabs.current === "Findings") findingList.show(byRule(findings));
+  const screens = story.screens.filter(({ name, controls }) =>
+    hasAll(sought, name, ...controls.map((each) => each.name)),
+  );
+  const files = story.files.filter(({ path }) => hasAll(sought, path));
+  tabs.count("Screens", screens.length);
+  if (codePane.length > 0) tabs.count("Code", files.length);
+  if (tabs.current === "Screens") {
+    if (screensPane.children.length === 1)
+      screensPane.prepend(graph(story.screens, (name) => goTo("Screens", screenList, name)));
+    screenList.show([{ key: "screens", rows: screens.map(screenRow) }]);
+  } else if (tabs.current === "Code") fileList.show([{ key: "files", rows: files.map(fileRow) }]);
+  else if (tabs.current === "Findings") findingList.show(byRule(findings));
   else if (tabs.current === "Timeline") timeline.show(sessions);
   else fill(ruleTable, tableOf(rules));
 }

@@ -8,6 +8,20 @@ export interface Story {
   findings: Finding[];
   rules: Rule[];
   fixed: { rule: string; message: string }[];
+  screens: Screen[];
+  files: SourceFile[];
+}
+
+export interface Screen {
+  name: string;
+  controls: { name: string; uses: number; leadsTo: string | null }[];
+}
+
+export interface SourceFile {
+  path: string;
+  /** A letter for each: `y` if it has run, `n` if not, and a space if it holds no code. */
+  lines: string;
+  source: string | null;
 }
 
 export interface Session {
@@ -17,6 +31,7 @@ export interface Session {
   problems: string[];
   notes: { line: number; text: string }[];
   remarks: string[];
+  explored: { seed: number; seconds: number; steps: number; states: number } | null;
 }
 
 export interface Line {
@@ -63,6 +78,7 @@ export interface Finding {
   facts: string[];
   address: string | null;
   repro: string | null;
+  reproSteps: string[];
   waived: string | null;
   inBaseline: boolean;
   places: { session: number; script: string; line: number; lines: string }[];

@@ -1,6 +1,8 @@
 // The top of the report: how the run went, and what a reader should not miss.
 
 import { badge, button, code, counted, duration, fill, h } from "./dom.js";
+import { linesOf, percent } from "./code.js";
+import { usedOn } from "./screens.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Story } from "./story.d.ts" */
@@ -14,19 +16,32 @@ export function outcomeOf({ sessions }) {
 }
 
 /** @param {Story} story @param {(session: number, line: number) => void} showStep */
-export function summary({ sessions, findings, rules, fixed }, showStep) {
+export function summary({ sessions, findings, rules, fixed, screens, files }, showStep) {
   const steps = sessions.flatMap((session) => session.steps);
   const open = findings.filter(({ waived }) => !waived);
   const warnings = open.filter(({ severity }) => severity === "warning").length;
-  const checks = rules.reduce((sum, { applied }) => sum + applied, 0);
+  const checks = rules.reduce((all, { applied }) => all + applied, 0);
   const known = findings.filter(({ inBaseline }) => inBaseline).length;
-  const time = duration(steps.reduce((sum, { ms }) => sum + ms, 0));
+  const time = duration(steps.reduce((all, { ms }) => all + ms, 0));
+  const sum = (/** @type {number[]} */ numbers) => numbers.reduce((all, each) => all + each, 0);
+  const [run, lines] = [0, 1].map((which) => sum(files.map((file) => linesOf(file)[which])));
+  const seen = sum(screens.map(({ controls }) => controls.length));
+  const explored = sessions.flatMap((session) => session.explored ?? []);
   const tiles = [
     tile(open.length - warnings, "error", "", "error"),
     tile(warnings, "warning", "", "warning"),
     known > 0 && tile(known, "finding", " in the baseline"),
     tile(steps.length, "step", ` in ${time}`),
     tile(checks, "check", ` by ${counted(rules.length, "rule")}`),
+    explored.length > 0 &&
+      tile(
+        sum(explored.map(({ states }) => states)),
+        "state",
+        ` explored, seed ${explored[0].seed}`,
+      ),
+    seen > 0 && tile(sum(screens.map(usedOn)), "control", ` used of ${seen.toLocaleString("en")}`),
+    lines > 0 &&
+      h("li", {}, h("strong", {}, percent(run, lines)), ` of ${counted(lines, "line")} run`),
   ];
   /** @param {number} session @param {number} line */
   const place = (session, line) =>

@@ -15,13 +15,14 @@ use crate::Story;
 const MOST_SCREENSHOT_BYTES: usize = 30 << 20;
 const POLICY: &str = "default-src 'none'; img-src 'self' data:; connect-src 'self'; \
                       style-src 'unsafe-inline'; script-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
-const SHARED: [&str; 6] = [
+const SHARED: [&str; 7] = [
     include_str!("../page/dom.js"),
     include_str!("../page/frame.js"),
     include_str!("../page/browser.js"),
     include_str!("../page/screenshot.js"),
     include_str!("../page/markdown.js"),
     include_str!("../page/details.js"),
+    include_str!("../page/screens.js"),
 ];
 
 /// A page's start, up to where its own content goes.
@@ -51,7 +52,12 @@ pub fn html(story: &Story, run: &Path, mut out: impl Write) -> io::Result<()> {
     write!(
         out,
         "{}",
-        page_script(&[include_str!("../page/summary.js"), include_str!("../page/report.js")])
+        page_script(&[
+            include_str!("../page/summary.js"),
+            include_str!("../page/graph.js"),
+            include_str!("../page/code.js"),
+            include_str!("../page/report.js")
+        ])
     )?;
     let (mut seen, mut bytes) = (HashSet::new(), 0);
     for number in story.screenshots().into_iter().filter(|number| seen.insert(*number)) {

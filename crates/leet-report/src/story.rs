@@ -1,8 +1,11 @@
 //! A run as the report and the panel show it. `page/story.d.ts` describes the JSON.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use leet_model::{Changes, ConsoleLevel, Event, Finding, Rect, Reply, RequestKind, Snapshot};
+use leet_locate::Mapper;
+use leet_model::{
+    Changes, ConsoleLevel, Control, Event, Finding, Rect, Reply, RequestKind, Screen, Snapshot,
+};
 use leet_run::{Entry, Results, Screenshot, SessionResult, StepOutcome, StepResult};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,6 +15,8 @@ use crate::defects::{Defect, Seen, all_defects, ranges};
 use crate::style::plain_lines;
 
 const MOST_EVENTS: usize = 50;
+const MOST_SOURCE_BYTES: usize = 10 << 20;
+const MOST_LINES: u32 = 1 << 20;
 
 #[derive(Default)]
 pub struct Story {
@@ -21,6 +26,7 @@ pub struct Story {
     /// By rule and key: a finding's screenshot, and where its widget is in that.
     marks: HashMap<(String, String), (usize, Option<Rect>)>,
     stage: Stage,
+    mapper: Mapper,
 }
 
 /// What the session under way has come to.
@@ -32,6 +38,8 @@ struct Stage {
     /// The same for the last step itself, which a recording may yet amend.
     of_last: (Snapshot, Changes),
     events: Vec<Event>,
+    /// Of the steps that the tester has taken out, and may put back.
+    removed: Vec<Scene>,
     /// Of the last step, until probes begin.
     line: Option<usize>,
 }
@@ -103,27 +111,44 @@ impl Scene {
 impl Story {
     pub fn absorb(&mut self, entry: &Entry) {
         self.results.absorb(entry);
-        let Self { stage, scenes, .. } = self;
+        let Self { stage, scenes, mapper, .. } = self;
         match (entry, scenes.last_mut()) {
             (Entry::Session { .. }, _) => {
                 scenes.push(BTreeMap::new());
                 *stage = Stage::default();
+                mapper.restart();
             }
-            (Entry::Delta(delta), _) => stage.now.apply(delta.clone(), &mut stage.since_last.1),
+            (Entry::Delta(delta), _) => {
+                let known = stage.since_last.1.0.len();
+                stage.now.apply(delta.clone(), &mut stage.since_last.1);
+                mapper.touch(&stage.since_last.1.0[known..]);
+            }
+            (Entry::Act(act), _) if !act.restates => mapper.act(&stage.now, act.widget),
+            (Entry::Atlas(atlas), _) => mapper.atlas.merge(atlas),
             (Entry::Event(event), _) => stage.events.push(event.clone()),
             (Entry::Step(step), Some(scenes)) => stage.end_step(step.line, scenes),
             // What comes after a step's end is still its doing.
             (Entry::Check { .. }, Some(scenes)) if stage.has_news() => {
                 stage.line.into_iter().for_each(|line| stage.end_step(line, scenes));
             }
-            (Entry::Probe(_), _) => stage.line = None,
+            (Entry::Probe(_) | Entry::Shrinking { .. }, _) => stage.line = None,
             (Entry::Edited(edit), Some(scenes)) => {
-                let moved = |(line, scene)| Some((edit.follow(line)?, scene));
-                *scenes = std::mem::take(scenes).into_iter().filter_map(moved).collect();
+                for (line, scene) in std::mem::take(scenes) {
+                    match edit.follow(line) {
+                        Some(line) => drop(scenes.insert(line, scene)),
+                        None => stage.removed.push(scene),
+                    }
+                }
+                let steps = self.results.sessions.last().map_or(&[][..], |session| &session.steps);
+                let returned = steps.iter().find(|step| !scenes.contains_key(&step.line));
+                scenes.extend(returned.and_then(|step| Some((step.line, stage.removed.pop()?))));
                 stage.line = None;
             }
             (Entry::Screenshot(screenshot), _) => self.place(screenshot),
             _ => {}
+        }
+        if matches!(entry, Entry::Step(_) | Entry::Check { .. }) {
+            self.mapper.look(&self.stage.now);
         }
     }
 
@@ -183,15 +208,63 @@ impl Story {
                 "steps": Vec::from_iter(session.steps.iter().map(|step| shown_step(step, scenes))),
                 "problems": Vec::from_iter(session.problems.iter().map(ToString::to_string)),
                 "notes": session.notes,
+                "explored": session.explored,
                 "remarks": Vec::from_iter(session.notices.iter().cloned().chain(unrecorded).chain(undecided)),
             })
         };
-        harmless(json!({
+        let mut whole = harmless(json!({
+            "screens": self.screens(),
             "sessions": Vec::from_iter(self.results.sessions.iter().zip(&self.scenes).map(session)),
             "findings": Vec::from_iter(all_defects(&self.results).map(|defect| self.finding(&defect))),
             "rules": self.results.rules,
             "fixed": self.results.fixed,
-        }))
+        }));
+        whole["files"] = self.files().collect();
+        whole
+    }
+
+    /// In the order of their first visits.
+    fn screens(&self) -> Vec<Value> {
+        let mut screens: Vec<_> = self.mapper.atlas.0.iter().collect();
+        screens.sort_by_key(|(_, screen)| screen.number);
+        let control = |(name, control): (&String, &Control)| json!({ "name": name, "uses": control.uses, "leadsTo": control.leads_to });
+        let screen = |(name, screen): (_, &Screen)| json!({ "name": name, "controls": Vec::from_iter(screen.controls.iter().map(control)) });
+        screens.into_iter().map(screen).collect()
+    }
+
+    /// For the panel: all screens, and the controls that are in the app now and have not been used.
+    pub fn untouched(&self) -> Value {
+        let Mapper { atlas, screen, .. } = &self.mapper;
+        let mut seen = HashSet::new();
+        let is_unused = |name: &str| {
+            atlas
+                .0
+                .get(screen)
+                .and_then(|own| own.controls.get(name))
+                .is_some_and(|control| control.uses == 0)
+        };
+        let here = self
+            .mapper
+            .controls(&self.stage.now)
+            .into_iter()
+            .filter(|(_, name)| is_unused(name) && seen.insert(*name));
+        let here = here.map(|(widget, name)| json!({ "handle": widget.handle, "name": name }));
+        harmless(
+            json!({ "screen": screen, "here": Vec::from_iter(here), "screens": self.screens() }),
+        )
+    }
+
+    /// Each with a letter for each line: `y` if it has run, `n` if not, and a space if it holds no code.
+    fn files(&self) -> impl Iterator<Item = Value> {
+        let mut room = MOST_SOURCE_BYTES;
+        self.results.coverage.values().map(move |file| {
+            let last = file.lines.keys().last().copied().unwrap_or_default().min(MOST_LINES);
+            let letter = |line| file.lines.get(&line).map_or(' ', |has_run| if *has_run { 'y' } else { 'n' });
+            let source = file.source.as_deref().filter(|source| source.len() < room);
+            room -= source.map_or(0, str::len);
+            let source = source.map(|source| plain_lines(&source.replace('\t', "    ").replace('\r', "")));
+            json!({ "path": plain_lines(&file.path), "lines": String::from_iter((1..=last).map(letter)), "source": source })
+        })
     }
 
     /// Those of the session under way, by their numbers.
@@ -199,7 +272,11 @@ impl Story {
         let session = self.results.sessions.last();
         let findings = session.into_iter().flat_map(|result| {
             result.findings.iter().map(|seen| {
-                let places = vec![Seen { session: 0, script: &result.script, lines: &seen.lines }];
+                let places = vec![Seen {
+                    session: self.scenes.len() - 1,
+                    script: &result.script,
+                    lines: &seen.lines,
+                }];
                 self.finding(&Defect { finding: &seen.finding, places })
             })
         });
@@ -218,6 +295,9 @@ impl Story {
     fn finding(&self, Defect { finding, places }: &Defect<'_>) -> Value {
         let Finding { rule, key, widget, .. } = finding;
         let mark = self.marks.get(&(rule.clone(), key.clone()));
+        let first =
+            places.first().and_then(|seen| self.scenes.get(seen.session)?.get(&seen.first_line()));
+        let of_step = first.and_then(|scene| scene.screenshot).filter(|_| finding.repro.is_none());
         let places = places.iter().map(|seen| {
             json!({ "session": seen.session, "script": seen.script, "line": seen.first_line(), "lines": ranges(seen.lines) })
         });
@@ -229,10 +309,11 @@ impl Story {
             "facts": widget.as_ref().map_or(&[][..], |widget| &widget.facts),
             "address": finding.address,
             "repro": finding.repro,
+            "reproSteps": finding.repro_steps,
             "waived": finding.waived,
             "inBaseline": finding.in_baseline,
             "places": Vec::from_iter(places),
-            "screenshot": mark.map(|mark| mark.0),
+            "screenshot": mark.map(|mark| mark.0).or(of_step),
             "box": mark.and_then(|mark| mark.1),
         })
     }

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use leet_model::{Finding, Severity};
 use leet_run::{
-    Entry, Fixed, Heal, Outcome, ProbeResult, Results, SessionResult, StepOutcome, StepResult,
+    Entry, Exploration, Fixed, Heal, Outcome, ProbeResult, Results, SessionResult, StepOutcome,
+    StepResult,
 };
 
 use crate::defects::{Defect, defects, ranges};
@@ -73,7 +74,15 @@ impl<W: Write> Progress<W> {
                 writeln!(self.out, "{BOLD}{}{BOLD:#}", plain(script))
             }
             (Entry::Step(step), Detail::Steps) => self.step(step),
-            (Entry::Probe(probe), Detail::Steps) => self.probe(probe),
+            (Entry::Probe(ProbeResult { number, total, .. }), Detail::Steps) => {
+                self.counter("probed", *number, *total)
+            }
+            (Entry::Shrinking { number, total }, Detail::Steps | Detail::Sessions) => {
+                self.counter("shrinking", *number, *total)
+            }
+            (Entry::Explored(exploration), Detail::Steps | Detail::Sessions) => {
+                self.explored(exploration)
+            }
             (Entry::Finding(finding), Detail::Steps) if finding.waived.is_none() => {
                 self.finding(finding)
             }
@@ -94,6 +103,14 @@ impl<W: Write> Progress<W> {
                     self.out,
                     "{DIM}{line:>4}{DIM:#} {WARN}! not recorded:{WARN:#} {}",
                     plain(what)
+                )
+            }
+            (Entry::Rechecked { findings, .. }, Detail::Steps) => {
+                let open = findings.iter().filter(|seen| seen.finding.waived.is_none()).count();
+                writeln!(
+                    self.out,
+                    "     {DIM}the rules have changed, and the steps so far have {}{DIM:#}",
+                    count(open, "finding")
                 )
             }
             (Entry::Notice(text), _) => writeln!(self.out, "{WARN}note:{WARN:#} {}", plain(text)),
@@ -144,14 +161,38 @@ impl<W: Write> Progress<W> {
     }
 
     /// A terminal gets a counter, and a log a line for each tenth.
-    fn probe(&mut self, ProbeResult { number, total, .. }: &ProbeResult) -> io::Result<()> {
-        let ends_line =
-            number == total || !self.is_terminal && number % total.div_ceil(10).max(10) == 0;
+    fn counter(&mut self, what: &str, number: usize, total: usize) -> io::Result<()> {
+        let ends_line = number == total
+            || !self.is_terminal && number.is_multiple_of(total.div_ceil(10).max(10));
         if ends_line || self.is_terminal {
             write!(
                 self.out,
-                "     {DIM}probed {number} of {total}{DIM:#}{}",
+                "     {DIM}{what} {number} of {total}{DIM:#}{}",
                 if ends_line { "\n" } else { "\r" }
+            )?;
+        }
+        self.out.flush()
+    }
+
+    fn explored(&mut self, exploration: &Exploration) -> io::Result<()> {
+        let Exploration {
+            seed,
+            seconds,
+            steps,
+            states,
+            screens,
+            controls_seen,
+            controls_used,
+            is_over,
+            ..
+        } = *exploration;
+        if is_over || self.is_terminal {
+            let counts =
+                [count(steps, "step"), count(states, "state"), count(screens, "screen")].join(", ");
+            let ending = if is_over { format!(" (--seed {seed})\n") } else { "\r".to_owned() };
+            write!(
+                self.out,
+                "     explored for {seconds:.0} s: {counts}, {controls_used} of {controls_seen} controls{ending}"
             )?;
         }
         self.out.flush()
@@ -337,5 +378,14 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
         out,
         "\n{outcomes}: {found} {DIM}({steps}, {checks} by {}{undecided}){DIM:#}",
         count(results.rules.len(), "rule")
-    )
+    )?;
+    let files = results.coverage.values();
+    match files.fold((0, 0), |(run, all), file| (run + file.lines_run(), all + file.lines.len())) {
+        (_, 0) => Ok(()),
+        (run, all) => {
+            let (share, files) =
+                (run as f64 * 100.0 / all as f64, count(results.coverage.len(), "file"));
+            writeln!(out, "{share:.1}% of the code has run: {run} of {all} lines in {files}")
+        }
+    }
 }

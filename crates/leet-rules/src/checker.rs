@@ -179,6 +179,11 @@ impl<'r> Checker<'r> {
     }
 
     /// For each rule of the base, how it has fared so far.
+    /// Adds those of another session by the same rules.
+    pub fn add_tallies(&mut self, others: &[Tally]) {
+        self.tallies.iter_mut().zip(others).for_each(|(own, other)| *own += *other);
+    }
+
     pub fn tallies(&self) -> &[Tally] {
         &self.tallies
     }

@@ -16,7 +16,7 @@ mod store;
 
 pub use base::{RuleBase, USER_PACK, UnknownRule, Waiver};
 pub use checker::{Checked, Checker, Due, Failure};
-pub use components::{Date, best_match, set_value};
+pub use components::{Date, best_match, form_around, sample_text, set_value};
 pub use conditions::{After, Condition, Conditions};
 pub use probe::{App, Occasion, Probe, Stop};
 pub use query::{Facet, Query, Test};

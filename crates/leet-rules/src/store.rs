@@ -147,7 +147,7 @@ impl Store {
             .chain(self.0.keys().map(String::as_str).filter(|name| !name.starts_with("month-")))
     }
 
-    pub(crate) fn score(&self, kind: &str, widget: Widget<'_>) -> u32 {
+    pub fn score(&self, kind: &str, widget: Widget<'_>) -> u32 {
         self.0.get(kind).map_or(0, |kind| kind.score(widget))
     }
 

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::Path;
 
-use leet_model::{Act, Delta, Event, Finding, Needs, Rect, RuleInfo, Tally};
+use leet_model::{Act, Atlas, Delta, Event, FileCoverage, Finding, Needs, Rect, RuleInfo, Tally};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +46,23 @@ pub enum Entry {
     /// The lines of the entries above follow it.
     Edited(Edit),
     Note(Note),
+    /// How far exploring has come.
+    Explored(Exploration),
+    /// Work on one of so many findings begins. What follows is about that, and not about the script's states.
+    Shrinking {
+        number: usize,
+        total: usize,
+    },
+    /// The screens and controls that exploring has met.
+    Atlas(Atlas),
+    /// A finding has been shrunk to this script, with these steps.
+    Repro {
+        finding: usize,
+        path: String,
+        steps: Vec<String>,
+    },
+    /// Within a session or after the last. It adds to any earlier one for the same path.
+    Coverage(FileCoverage),
     /// A gesture that no step can express.
     Unrecorded {
         line: usize,
@@ -89,6 +106,23 @@ pub struct Screenshot {
     /// Whether the app was scrolled for it, once the session was over, to widgets that had been out of view.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_retake: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Exploration {
+    /// The same seed takes the same steps, in an app that answers alike.
+    pub seed: u64,
+    pub seconds: f64,
+    /// Fresh copies of the app.
+    pub starts: usize,
+    /// Its own, without those that lead to where it starts.
+    pub steps: usize,
+    /// Distinct ones.
+    pub states: usize,
+    pub screens: usize,
+    pub controls_seen: usize,
+    pub controls_used: usize,
+    pub is_over: bool,
 }
 
 /// What the tester has written down.

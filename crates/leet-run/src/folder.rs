@@ -19,6 +19,21 @@ impl RunWriter {
         Ok(Self { folder: folder.to_owned(), log })
     }
 
+    /// Puts another log in this one's place, which `write` makes while this one can still be read.
+    pub fn rewrite(
+        &mut self,
+        write: impl FnOnce(&Path, &mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (path, folder) = (self.folder.join(LOG_FILE), self.folder.clone());
+        let next = path.with_extension("part");
+        self.log.flush()?;
+        let mut other = Self { folder, log: BufWriter::new(File::create(&next)?) };
+        write(&self.folder, &mut other)?;
+        other.log.flush().and_then(|()| fs::rename(next, path))?;
+        *self = other;
+        Ok(())
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

@@ -10,8 +10,8 @@ mod results;
 pub use album::{Album, screenshot_path};
 pub use edit::Edit;
 pub use entry::{
-    Entry, FORMAT, Fixed, Heal, Log, Note, ProbeResult, Screenshot, StepOutcome, StepResult,
-    Undecided,
+    Entry, Exploration, FORMAT, Fixed, Heal, Log, Note, ProbeResult, Screenshot, StepOutcome,
+    StepResult, Undecided,
 };
 pub use folder::{LOG_FILE, ReadError, RunWriter, read};
 pub use problem::{Blame, Problem};

@@ -70,7 +70,7 @@ impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.message)?;
         if let Some(place) = &self.place {
-            write!(out, "\n{}:{}: {}", place.file, place.line, place.text.trim())?;
+            write!(out, "\n{}:{}  {}", place.file, place.line, place.text.trim())?;
         }
         self.notes.iter().try_for_each(|note| write!(out, "\n{note}"))?;
         self.help.iter().try_for_each(|help| write!(out, "\nhelp: {help}"))

@@ -1,10 +1,10 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use leet_model::{Finding, RuleInfo, Severity, Tally};
+use leet_model::{FileCoverage, Finding, RuleInfo, Severity, Tally};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blame, Edit, Entry, Fixed, Note, Problem, StepResult, Undecided};
+use crate::{Blame, Edit, Entry, Exploration, Fixed, Note, Problem, StepResult, Undecided};
 
 /// What a run adds up to. This is what `--json` writes.
 #[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -15,6 +15,9 @@ pub struct Results {
     /// The baseline's findings that no longer show.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fixed: Vec<Fixed>,
+    /// By path. `--lcov` writes it.
+    #[serde(skip)]
+    pub coverage: BTreeMap<String, FileCoverage>,
     /// The places in `rules` of those that were last given.
     #[serde(skip)]
     current: Vec<usize>,
@@ -36,6 +39,8 @@ pub struct SessionResult {
     pub problems: Vec<Problem>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Note>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explored: Option<Exploration>,
     /// What the user should know, and fails nothing, such as that the object map is stale.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
@@ -44,6 +49,9 @@ pub struct SessionResult {
     pub unrecorded: Vec<String>,
     /// Whether it was cut off before its end.
     pub interrupted: bool,
+    /// The steps that the tester has taken out of the script, and may put back.
+    #[serde(skip)]
+    removed: Vec<StepResult>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -94,6 +102,10 @@ impl Results {
                 self.rules.retain(|rule| rule.tally.applied > 0);
                 self.adopt(rules);
             }
+            Entry::Coverage(file) => {
+                let blank = || FileCoverage { path: file.path.clone(), ..FileCoverage::default() };
+                self.coverage.entry(file.path.clone()).or_insert_with(blank).merge(file);
+            }
             Entry::Fixed(fixed) => self.fixed.push(fixed.clone()),
             Entry::Session { script } => self.sessions.push(SessionResult::new(script)),
             Entry::End { tallies, .. } => {
@@ -141,9 +153,11 @@ impl SessionResult {
             undecided: Vec::new(),
             problems: Vec::new(),
             notes: Vec::new(),
+            explored: None,
             notices: Vec::new(),
             unrecorded: Vec::new(),
             interrupted: true,
+            removed: Vec::new(),
         }
     }
 
@@ -187,6 +201,12 @@ impl SessionResult {
                 self.problems.clear();
             }
             Entry::Edited(edit) => self.follow(edit),
+            Entry::Explored(exploration) => self.explored = Some(exploration.clone()),
+            Entry::Repro { finding, path, steps } => {
+                if let Some(SeenFinding { finding, .. }) = self.findings.get_mut(*finding) {
+                    (finding.repro, finding.repro_steps) = (Some(path.clone()), steps.clone());
+                }
+            }
             Entry::Note(note) => self.notes.push(note.clone()),
             Entry::Unrecorded { what, .. } => self.unrecorded.push(what.clone()),
             Entry::Notice(text) => self.notices.push(text.clone()),
@@ -208,20 +228,23 @@ impl SessionResult {
             | Entry::Delta(_)
             | Entry::Event(_)
             | Entry::Screenshot(_)
-            | Entry::Fixed(_) => {}
+            | Entry::Fixed(_)
+            | Entry::Shrinking { .. }
+            | Entry::Atlas(_)
+            | Entry::Coverage(_) => {}
         }
     }
 
     fn follow(&mut self, edit: &Edit) {
         let moves = |line: &mut usize| edit.follow(*line).map(|now| *line = now).is_some();
-        self.steps.retain_mut(|step| moves(&mut step.line));
+        self.removed.extend(self.steps.extract_if(.., |step| !moves(&mut step.line)));
+        if let Edit::Insert { line, text } = edit {
+            let returned = self.removed.pop_if(|step| step.text == *text);
+            self.steps.extend(returned.map(|step| StepResult { line: *line, ..step }));
+        }
         self.steps.sort_by_key(|step| step.line);
         self.notes.retain_mut(|note| moves(&mut note.line));
-        if let Edit::Replace { line, text } = edit {
-            self.notes.retain(|note| note.line != *line);
-            let replaced = self.steps.iter_mut().filter(|step| step.line == *line);
-            replaced.for_each(|step| step.text.clone_from(text));
-        }
+        self.notes.retain(|note| !matches!(edit, Edit::Replace { line, .. } if *line == note.line));
         // What a removed step showed stays a finding, of the line above.
         for SeenFinding { lines, .. } in &mut self.findings {
             lines.iter_mut().for_each(|line| *line = edit.follow(*line).unwrap_or(*line - 1));

@@ -34,6 +34,9 @@ pub enum Wish {
         scroll: bool,
     },
     Pick(bool),
+    /// Is refused if a text that is to be saved holds a secret.
+    #[serde(skip)]
+    Vet(String),
     /// Applies these in place of the session's, to the steps so far as well.
     #[serde(skip)]
     Rules(&'static RuleBase),
@@ -130,6 +133,10 @@ impl Session<'_> {
                     _ => Ok(()),
                 }
             }
+            Wish::Vet(text) if self.oracle.redactor.finds(&text) => {
+                refuse("that holds a secret, which is saved nowhere")
+            }
+            Wish::Vet(_) => Ok(()),
             Wish::Pick(true) => {
                 self.is_picking = true;
                 Ok(self.driver.view().map_or(Ok(()), |view| view.pick(true))?)

@@ -5,21 +5,22 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use leet_locate::{Finder, Identities, ObjectMap};
+use leet_locate::{Finder, Identities, Mapper, ObjectMap};
 use leet_model::{
     Act, Action, Changes, Delta, DriverError, Event, Finding, Handle, Input, Needs, Observation,
     Rect, RequestKind, Severity, Snapshot, States, Target, Value, Widget, WidgetSummary, Write,
 };
 use leet_rules::{Checker, Conditions, Failure, RuleBase};
-use leet_run::{Album, Blame, Entry, Log, Problem, Results, StepResult};
+use leet_run::{Album, Blame, Entry, Log, Problem, Results, SeenFinding, StepResult};
 use rustc_hash::FxHashMap;
 
+use crate::coverage::Coverage;
 use crate::probe::Agenda;
 use crate::redact::Redactor;
 use crate::screenshot::Bearers;
 use crate::survey::Survey;
 use crate::widgets::is_noticeable;
-use crate::{Halt, Plan, fault_problem};
+use crate::{Base, Halt, Plan, fault_problem};
 
 pub struct Oracle<'a> {
     pub(crate) snapshot: Snapshot,
@@ -44,6 +45,11 @@ pub struct Oracle<'a> {
     pub(crate) glimpses: Vec<(Target, bool)>,
     /// Whether the app has ever shown a rich-text or code editor.
     pub(crate) has_seen_editor: bool,
+    pub(crate) coverage: Coverage,
+    /// Where the screens are noted, with the one that each line has led to.
+    pub(crate) mapper: Option<(Mapper, BTreeMap<usize, String>)>,
+    /// Noted with the screens.
+    addresses: BTreeSet<String>,
     pub(crate) bearers: Bearers,
     /// The new findings that have no screenshot yet, with their widgets.
     pub(crate) unpictured: Vec<(usize, Option<Handle>)>,
@@ -62,9 +68,11 @@ pub struct Oracle<'a> {
     findings: FxHashMap<(usize, String), usize>,
     /// The last action and the app before it, for explaining a rule.
     pub(crate) last_act: Option<(Act, Snapshot)>,
+    /// Whether events outlast their check, as a probe needs.
+    pub(crate) keeps_events: bool,
     log: Option<&'a mut dyn Log>,
-    /// Takes the log's place while other rules are tried on the session so far.
-    pub(crate) tried: Option<Results>,
+    /// What its entries add up to, where the session itself needs to know.
+    pub(crate) results: Option<Results>,
 }
 
 /// A step that has ended, and when it began.
@@ -96,6 +104,9 @@ impl<'a> Oracle<'a> {
             stirs: 0,
             glimpses: Vec::new(),
             has_seen_editor: false,
+            coverage: Coverage::default(),
+            mapper: None,
+            addresses: BTreeSet::new(),
             bearers: Bearers::default(),
             unpictured: Vec::new(),
             out_of_view: Vec::new(),
@@ -107,14 +118,43 @@ impl<'a> Oracle<'a> {
             identities: Identities::default(),
             findings: FxHashMap::default(),
             last_act: None,
+            keeps_events: log.is_none(),
             log,
-            tried: None,
+            results: None,
         }
     }
 
     /// Notes where probes are due, for [`crate::probe`].
     pub fn with_agenda(self) -> Self {
         Self { agenda: Some(Agenda::default()), ..self }
+    }
+
+    /// Keeps the session's screens and findings, for [`crate::explore`].
+    pub fn with_memory(self) -> Self {
+        let mut results = Results::default();
+        results.absorb(&Entry::Session { script: String::new() });
+        Self {
+            mapper: Some(Default::default()),
+            results: Some(results),
+            keeps_events: false,
+            ..self
+        }
+    }
+
+    /// The app's own, and those of the other pages that its session has shown. For a file it is the folder.
+    pub fn origins(&self, plan: &Plan) -> Vec<String> {
+        let visited = self.addresses.iter().filter_map(|address| Base::parse(address).ok());
+        let roots = plan.base.iter().cloned().chain(visited).map(|base| base.root());
+        BTreeSet::from_iter(roots).into_iter().collect()
+    }
+
+    /// Those so far, by their numbers, if they are kept.
+    pub(crate) fn kept_findings(&self) -> &[SeenFinding] {
+        self.results
+            .iter()
+            .flat_map(|results| results.sessions.last())
+            .next()
+            .map_or(&[], |session| &session.findings)
     }
 
     /// Takes down what the plan's steps find and do, for [`Self::repaired`].
@@ -157,6 +197,13 @@ impl<'a> Oracle<'a> {
         if let Some(problem) = result.err().and_then(Halt::into_problem) {
             self.complain(problem)?;
         }
+        for mut file in self.coverage.files() {
+            file.source
+                .iter_mut()
+                .chain([&mut file.path])
+                .for_each(|text| self.redactor.redact(text));
+            self.write(&Entry::Coverage(file))?;
+        }
         self.write(&Entry::End { tallies: self.checker.tallies().to_vec(), interrupted })
     }
 
@@ -166,7 +213,7 @@ impl<'a> Oracle<'a> {
     }
 
     pub(crate) fn write(&mut self, entry: &Entry) -> Result<(), Problem> {
-        self.tried.iter_mut().for_each(|results| results.absorb(entry));
+        self.results.iter_mut().for_each(|results| results.absorb(entry));
         let written = self.log.as_mut().map_or(Ok(()), |log| log.write(entry));
         written.map_err(|error| {
             Problem::new(Blame::Surroundings, format!("cannot save the run: {error}"))
@@ -208,6 +255,14 @@ impl<'a> Oracle<'a> {
                 return Ok(None);
             }
             Observation::Input(input) => return Ok(Some(input)),
+            Observation::Code(code) => {
+                self.coverage.add(code);
+                return Ok(None);
+            }
+            Observation::Counts(counts) => {
+                self.coverage.count(counts);
+                return Ok(None);
+            }
             Observation::Write(mut write) => {
                 redact(&mut write.path);
                 self.writes.insert(write);
@@ -241,6 +296,7 @@ impl<'a> Oracle<'a> {
                     *is_seen =
                         Finder::new(&self.snapshot).all(target).is_ok_and(|all| !all.is_empty());
                 }
+                self.mapper.iter_mut().for_each(|(mapper, _)| mapper.touch(&changes.0));
                 self.checker.observe(&self.snapshot, changes, at);
                 self.changed = true;
             }
@@ -284,6 +340,7 @@ impl<'a> Oracle<'a> {
 
     pub(crate) fn begin_act(&mut self, act: Act) -> Result<(), Problem> {
         self.write(&Entry::Act(act.clone()))?;
+        self.mapper.iter_mut().for_each(|(mapper, _)| mapper.act(&self.snapshot, act.widget));
         self.bearers.give(act.widget, act.value.as_deref());
         self.checker.begin(&self.snapshot, act);
         Ok(())
@@ -304,8 +361,18 @@ impl<'a> Oracle<'a> {
         let checked =
             self.checker.check(&self.snapshot, line, self.watched_until.unwrap_or_else(Delta::now));
         (self.changed, self.line) = (false, line);
-        if self.log.is_some() || self.tried.is_some() {
+        if !self.keeps_events {
             self.snapshot.events.clear();
+        }
+        if let Some((mapper, screens)) = &mut self.mapper {
+            self.addresses.extend(
+                self.snapshot
+                    .address()
+                    .filter(|address| address.contains("://"))
+                    .map(str::to_owned),
+            );
+            mapper.look(&self.snapshot);
+            screens.insert(line, mapper.screen.clone());
         }
         self.identities.forget_removed(&self.snapshot);
         let snapshot = self.snapshot.clone();
@@ -414,6 +481,7 @@ impl<'a> Oracle<'a> {
             key,
             address: address.map(str::to_owned),
             repro: None,
+            repro_steps: Vec::new(),
             waived: waiver.map(|(_, waiver)| waiver.reason.clone()),
             in_baseline: false,
         }

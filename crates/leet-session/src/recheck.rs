@@ -4,7 +4,7 @@ use std::path::Path;
 
 use leet_model::{Needs, Observation};
 use leet_rules::RuleBase;
-use leet_run::{Blame, Entry, Log, Problem, Results, Screenshot};
+use leet_run::{Blame, Entry, Log, Problem, Screenshot};
 
 use crate::{Halt, Oracle};
 
@@ -34,7 +34,8 @@ impl Oracle<'_> {
             match entry? {
                 Entry::End { .. } => break,
                 // The checks that follow a probe are about its findings, and not about the session's states.
-                Entry::Probe(_) => probing = true,
+                Entry::Probe(_) | Entry::Shrinking { .. } => probing = true,
+                kept @ (Entry::Coverage(_) | Entry::Atlas(_)) => self.write(&kept)?,
                 _ if result.is_err() || probing => {}
                 Entry::Delta(delta) => {
                     self.watched_until = Some(delta.at);
@@ -84,16 +85,18 @@ impl Oracle<'_> {
                 entry => entries.push(Ok(entry)),
             }
         }
-        let mut fresh = Oracle::new(rules, self.known, None);
-        fresh.tried.insert(Results::default()).absorb(&Entry::Session { script: String::new() });
+        let mut fresh = Oracle::new(rules, self.known, None).with_memory();
+        fresh.mapper = None;
         fresh.agenda = self.agenda.as_ref().map(|_| Default::default());
         let halt = fresh.retrace(&mut entries.into_iter(), &run)?.err();
-        let session = fresh.tried.take().and_then(|mut results| results.sessions.pop());
+        let session = fresh.results.take().and_then(|mut results| results.sessions.pop());
         let (findings, faults) =
             session.map(|session| (session.findings, session.problems)).unwrap_or_default();
         if let Some(fault) = faults.into_iter().chain(halt.and_then(Halt::into_problem)).next() {
             return Ok(Err(fault));
         }
+        // What showed first at an earlier step has that step's screenshot.
+        fresh.unpictured.retain(|(number, _)| findings[*number].lines.first() == Some(&self.line));
         self.succeed(fresh);
         let rules = rules.rules().iter().map(|rule| rule.info.clone()).collect();
         self.write(&Entry::Rechecked { rules, findings }).map(Ok)

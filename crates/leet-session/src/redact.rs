@@ -22,6 +22,8 @@ pub struct Redactor {
     pub remembered: BTreeMap<String, String>,
     /// Longest first, so that a secret which holds another goes whole.
     patterns: Vec<Pattern>,
+    /// Whether one has been learnt on the way, after text was let through.
+    pub has_news: bool,
 }
 
 struct Pattern {
@@ -33,6 +35,7 @@ struct Pattern {
 impl Redactor {
     pub fn set(&mut self, variable: &str, value: &str) {
         self.set_all([(variable.to_owned(), value.to_owned())]);
+        self.has_news = true;
     }
 
     pub fn set_all(&mut self, secrets: impl IntoIterator<Item = (String, String)>) {
@@ -73,7 +76,9 @@ impl Redactor {
     }
 
     pub fn finds(&self, text: &str) -> bool {
-        self.patterns.iter().any(|pattern| pattern.regex.is_match(text))
+        self.patterns.iter().any(|pattern| {
+            pattern.regex.captures_iter(text).any(|found| pattern.replace(text, &found) != found[0])
+        })
     }
 
     /// Also takes out each beginning of a secret, which a page may log while it is being typed.

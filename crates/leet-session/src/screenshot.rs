@@ -42,7 +42,7 @@ fn has_marker(text: &str) -> bool {
 }
 
 /// A page's title is not in its picture.
-fn shown_texts(widget: &WidgetData) -> impl Iterator<Item = &str> {
+pub(crate) fn shown_texts(widget: &WidgetData) -> impl Iterator<Item = &str> {
     let name = widget.name.as_deref().filter(|_| widget.role != Role::Document);
     let others = [widget.value.as_deref(), widget.attribute(leet_model::attribute::PLACEHOLDER)];
     let runs = widget.runs.iter().map(|run| run.1.as_str());
@@ -67,6 +67,7 @@ impl Shot {
 impl Session<'_> {
     /// Checks the rules, and takes a screenshot if one is due.
     pub(crate) fn check(&mut self, line: usize, step: Option<Ended>) -> Result<(), Halt> {
+        self.oracle.catch_up_on_secrets()?;
         let outcome = step.as_ref().map(|(step, _)| step.outcome);
         let is_dead = |event: &Event| matches!(event, Event::Crashed { .. } | Event::Hung { .. });
         let is_dead = self.oracle.snapshot.events.iter().any(is_dead);
@@ -86,10 +87,7 @@ impl Session<'_> {
         }
         match self.shoot(&widgets) {
             Ok(Some(shot)) => {
-                let unseen = findings
-                    .iter()
-                    .zip(&shot.boxes)
-                    .filter(|(_, at)| at.is_some() && !shot.shows(**at));
+                let unseen = findings.iter().zip(&shot.boxes).filter(|(_, at)| !shot.shows(**at));
                 self.oracle.out_of_view.extend(unseen.map(|(finding, _)| *finding));
                 self.oracle.keep(shot, &findings, false)
             }
@@ -153,7 +151,9 @@ impl Session<'_> {
             return Ok(None);
         }
         let mut found = picture.boxes.into_iter();
-        let boxes = widgets.iter().map(|widget| widget.and_then(|_| found.next()?)).collect();
+        let mut in_sight =
+            |widget: Handle| found.next()?.filter(|_| !picture.clipped.contains(&widget));
+        let boxes = widgets.iter().map(|widget| in_sight((*widget)?)).collect();
         Ok(Some(Shot {
             pixels: picture.pixels,
             whole: picture.whole,

@@ -38,6 +38,8 @@ pub struct Session<'a> {
     pub(crate) on_trial: Option<(usize, Heal)>,
     pub(crate) panel: Option<&'a dyn Panel>,
     pub(crate) is_picking: bool,
+    /// What a dialog said that the last step had no answer for, in quotes.
+    pub(crate) unanswered: Option<String>,
 }
 
 impl<'a> Session<'a> {
@@ -52,6 +54,7 @@ impl<'a> Session<'a> {
             on_trial: None,
             panel: None,
             is_picking: false,
+            unanswered: None,
         }
     }
 

@@ -25,7 +25,11 @@ export function aim(serial, { at, willPress, mayBeCovered }) {
   const element = elementOf(serial);
   if (!element) return "gone";
   const found = search(element, at);
-  if (mayBeCovered && found.cover && at) return { at: pointOn(element, at) };
+  if (mayBeCovered && at) {
+    // A field that is hidden from the eye shows its wrapper.
+    const point = pointOn(element, at);
+    if (found.cover || elementAt(point.x, point.y) === element.parentElement) return { at: point };
+  }
   if (willPress) expected = found.spot && { element, fit: found.spot.fit };
   return found.spot ? { at: found.spot } : missed(found.cover);
 }

@@ -5,6 +5,9 @@ const DATED = new Set("date datetime-local month time week".split(" "));
 const LARGEST_SPECK = 10;
 // Not `new-password`, which pages put on all kinds of field to stop the browser filling them in.
 const SECRET_PURPOSE = /current-password|cc-number|cc-csc|one-time-code/;
+const CODE =
+  /(verification|security|confirmation|authentication|one.time|sms|login) code|2fa|two.factor/i;
+const FEWEST_BOXES = 4;
 const SECRET_NAME = new RegExp(SETTINGS.secretName, "i");
 
 /** A password stays secret when the page shows it. @type {WeakSet<Element>} */
@@ -73,12 +76,32 @@ export function isSecret(element, style) {
   if (secrets.has(element)) return true;
   if (!(element instanceof HTMLInputElement) || !TYPED.has(element.type)) return false;
   const secret =
-    element.type === "password" ||
-    SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "") ||
-    [element.name, element.id, element.computedName ?? ""].some((name) => SECRET_NAME.test(name)) ||
+    saysSecret(element) ||
+    isBoxOfCode(element) ||
     !["", "none"].includes(style.getPropertyValue("-webkit-text-security"));
   if (secret) secrets.add(element);
   return secret;
+}
+
+/** @param {HTMLInputElement} field */
+function saysSecret(field) {
+  return (
+    field.type === "password" ||
+    SECRET_PURPOSE.test(field.getAttribute("autocomplete") ?? "") ||
+    [field.name, field.id, field.computedName ?? ""].some((name) => SECRET_NAME.test(name))
+  );
+}
+
+/** One of a row of boxes for one character each, of which only the first or the group may say what it is for. @param {HTMLInputElement} field */
+function isBoxOfCode(field) {
+  let group = field.maxLength === 1 ? field.parentElement : null;
+  for (let depth = 0; group && depth < 3; depth++, group = group.parentElement) {
+    const boxes = [...group.querySelectorAll("input")];
+    if (boxes.filter(({ maxLength }) => maxLength === 1).length < FEWEST_BOXES) continue;
+    const words = `${group.computedName} ${group.parentElement?.computedName} ${field.computedName}`;
+    return boxes.some(saysSecret) || SECRET_NAME.test(words) || CODE.test(words);
+  }
+  return false;
 }
 
 /** All that can change in a field with no mutation, or nothing for another element. @param {Element} element */

@@ -40,7 +40,10 @@ type PatternName =
 
 declare const SETTINGS: {
   recording: boolean;
-  needs: Record<"TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING" | "POLLED", boolean>;
+  needs: Record<
+    "TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING" | "POLLED" | "COVERAGE",
+    boolean
+  >;
   limits: Limits;
   login: { origin: string } & Stored;
   /** The name of the DOM event by which the isolated world talks to the page's own. */

@@ -2,6 +2,7 @@
 
 import { aim, aimThrough, bringIntoView, guardPresses, stopGuarding } from "./aim.js";
 import { elementOf, flush, inherit, serialOfHost, suspect, watchPage } from "./changes.js";
+import { onTrusted } from "./channel.js";
 import {
   dateInFocus,
   focus,
@@ -88,4 +89,10 @@ if (!("leet" in globalThis)) {
   listenToPicking();
   guardPresses();
   if (SETTINGS.recording) listenToHand();
+  // The driver takes the counts of what has run while the document stands still.
+  if (SETTINGS.needs.COVERAGE)
+    onTrusted("beforeunload", () => {
+      // oxlint-disable-next-line no-debugger
+      debugger;
+    });
 }

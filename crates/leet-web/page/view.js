@@ -3,7 +3,7 @@
 import { currentMirror, elementOf, flush } from "./changes.js";
 import { onTrusted, send, targetOf } from "./channel.js";
 import { isTop, viewportOf } from "./frames.js";
-import { contentRects } from "./nodes.js";
+import { contentRects, lineage } from "./nodes.js";
 
 export const PRESS_EVENTS = /** @type {const} */ ([
   "pointerdown",
@@ -33,6 +33,7 @@ export function layoutOf(widgets, hosts) {
     own: { x: -(view?.offsetLeft ?? 0) * scale, y: -(view?.offsetTop ?? 0) * scale, scale },
     size: [(view?.width ?? 0) * scale, (view?.height ?? 0) * scale],
     boxes: widgets.map(elementOf).map((element) => element && paintedEdges(element)),
+    clipped: widgets.filter((serial) => isScrolledAway(elementOf(serial))),
     frames: hosts.map(elementOf).map((host) => host && viewportOf(host)),
   };
 }
@@ -53,6 +54,20 @@ function paintedEdges(element) {
   if (edges.length === 0) return null;
   return edges.reduce((all, each) =>
     all.map((edge, side) => (side < 2 ? Math.min : Math.max)(edge, each[side])),
+  );
+}
+
+/** Out of a box that scrolls, or of a frame. @param {Element | undefined} element */
+function isScrolledAway(element) {
+  if (!element) return false;
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const around = lineage(element)
+    .slice(1, -2)
+    .filter((outer) => /auto|scroll/.test(getComputedStyle(outer).overflow));
+  const ports = around.map((outer) => outer.getBoundingClientRect());
+  if (!isTop) ports.push(new DOMRect(0, 0, innerWidth, innerHeight));
+  return ports.some(
+    (port) => right < port.left || left > port.right || bottom < port.top || top > port.bottom,
   );
 }
 

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use crate::calls::{Awaited, START_DEADLINE, TICK};
 use crate::connection::{CallId, Connection};
+use crate::coverage::Coverage;
 use crate::dialog::Dialogs;
 use crate::files::Files;
 use crate::frames::Chore;
@@ -32,6 +33,8 @@ pub struct WebOptions {
     pub access: Access,
     pub needs: Needs,
     pub writes: Writes,
+    /// If given, no tab leaves for any other origin.
+    pub origins: Option<Vec<String>>,
     /// Whether writes may be limited later, which the browser must be readied for from its start.
     pub may_limit_writes: bool,
     /// A page that answers nothing for this long has hung.
@@ -75,6 +78,7 @@ pub struct WebDriver {
     pub(crate) tabs: Tabs,
     pub(crate) tree: Tree,
     pub(crate) guard: Guard,
+    pub(crate) coverage: Coverage,
     /// Whether a hand's input joins the stream.
     pub(crate) is_recording: bool,
     pub(crate) awaited: FxHashMap<CallId, Awaited>,
@@ -110,6 +114,7 @@ impl WebDriver {
             tabs: Tabs::new(viewport.or(options.device.map(|device| device.viewport))),
             tree: Tree::new(options.app),
             guard: Guard::default(),
+            coverage: Coverage::default(),
             is_recording: matches!(options.mode, Mode::Record),
             options,
             connection,
@@ -176,7 +181,8 @@ impl Driver for WebDriver {
     }
 
     fn settle(&mut self, patience: Patience) -> Result<Settled, DriverError> {
-        self.wait_until_settled(patience)
+        let settled = self.wait_until_settled(patience)?;
+        self.take_counts().map(|()| settled)
     }
 
     fn listen(&mut self, longest: Duration) -> Result<(), DriverError> {

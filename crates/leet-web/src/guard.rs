@@ -21,7 +21,10 @@ pub struct Guard {
 
 impl WebDriver {
     pub(crate) fn guard_writes(&mut self) -> Result<(), DriverError> {
-        let is_needed = self.is_guarding() || self.options.may_limit_writes || self.has_access();
+        let is_needed = self.is_guarding()
+            || self.options.may_limit_writes
+            || self.has_access()
+            || self.options.origins.is_some();
         if is_needed { self.intercept() } else { Ok(()) }
     }
 
@@ -42,8 +45,9 @@ impl WebDriver {
             false => "none:".to_owned(),
         };
         let has_account = self.options.access.account.is_some();
-        let patterns =
-            json!({ "patterns": [{ "urlPattern": pattern }], "handleAuthRequests": has_account });
+        let documents = self.options.origins.iter().map(|_| json!({ "resourceType": "Document" }));
+        let patterns: Vec<_> = documents.chain([json!({ "urlPattern": pattern })]).collect();
+        let patterns = json!({ "patterns": patterns, "handleAuthRequests": has_account });
         self.call_browser::<Value>("Fetch.enable", patterns).map(drop)
     }
 
@@ -114,8 +118,24 @@ impl WebDriver {
     }
 
     pub(crate) fn request_paused(&mut self, message: &Message) -> Option<()> {
-        let NetworkEvent { request_id, request, .. } = message.read()?;
+        let NetworkEvent { request_id, request, frame_id, resource_type, .. } = message.read()?;
         let origin = origin_of(&request.url);
+        let is_foreign = |own: &Vec<String>| {
+            request.url.starts_with("http")
+                && origin.as_ref().is_none_or(|origin| !own.contains(origin))
+        };
+        if resource_type == "Document"
+            && self.tabs.position(&frame_id).is_some()
+            && self.options.origins.as_ref().is_some_and(is_foreign)
+        {
+            // The tab stays on its page.
+            self.connection.send(
+                None,
+                "Fetch.failRequest",
+                json!({ "requestId": request_id, "errorReason": "Aborted" }),
+            );
+            return Some(());
+        }
         let may_go_there = match &self.options.writes {
             Writes::Allowed => true,
             Writes::Stopped { except } => except.is_some() && *except == origin,

@@ -5,6 +5,7 @@
 mod audit;
 mod calls;
 mod connection;
+mod coverage;
 mod dialog;
 mod driver;
 mod files;

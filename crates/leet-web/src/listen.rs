@@ -15,7 +15,9 @@ impl WebDriver {
         if let Some(call) = message.id {
             if let Some(tab) = self.tabs.all.iter().position(|tab| tab.history_call == Some(call)) {
                 self.history_arrived(tab, &message);
-            } else if let Some(awaited) = self.awaited.get_mut(&call) {
+            } else if let Some(message) = self.coverage_reply(call, message)
+                && let Some(awaited) = self.awaited.get_mut(&call)
+            {
                 awaited.reply = Some(message);
             }
             return;
@@ -49,6 +51,7 @@ impl WebDriver {
             ("Network", _) => {
                 self.network_event(message, tab.filter(|_| kind == Kind::Tab), is_apps)
             }
+            ("Debugger", _) => self.debugger_event(id, name, message),
             ("Page", _) => self.page_event(id, tab?, name, message),
             ("Runtime", "bindingCalled") => self.binding_called(id, &message.read()?),
             ("Runtime", _) if name.starts_with("executionContext") => {

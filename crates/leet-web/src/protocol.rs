@@ -253,6 +253,8 @@ pub struct NetworkEvent {
     pub frame_id: String,
     pub loader_id: String,
     pub r#type: String,
+    /// The same, of a request that is paused.
+    pub resource_type: String,
     pub request: SentRequest,
     pub response: Response,
     pub redirect_response: Option<Response>,

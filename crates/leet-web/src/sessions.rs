@@ -92,6 +92,7 @@ impl WebDriver {
         for (method, params) in commands {
             self.connection.send(Some(session), method, params);
         }
+        self.start_counting(session);
         if kind != Kind::Worker {
             self.emulate(session);
             self.take_input(session);

@@ -74,7 +74,7 @@ impl WebDriver {
         self.await_step_end()
     }
 
-    fn is_loading(&self) -> bool {
+    pub(crate) fn is_loading(&self) -> bool {
         self.tabs.is_expecting()
             || self.tabs.all.iter().any(|tab| tab.is_apps() && !tab.navigation.is_idle())
             || self.tree.frames.values().any(|frame| frame.is_loading)

@@ -24,6 +24,8 @@ struct Layout {
     /// Left, top, right and bottom.
     boxes: Vec<Option<[f64; 4]>>,
     frames: Vec<Option<Placement>>,
+    /// By serial.
+    clipped: Vec<u32>,
 }
 
 /// Where a viewport lies in what is around it.
@@ -51,6 +53,7 @@ impl Placement {
 struct Boxes {
     whole: Rect,
     widgets: BTreeMap<Handle, Rect>,
+    clipped: Vec<Handle>,
 }
 
 impl WebDriver {
@@ -79,6 +82,9 @@ impl WebDriver {
                 boxes.whole = Rect::from([0, 0, layout.size[0] as i32, layout.size[1] as i32]);
             }
             let place = place.unwrap_or(layout.own);
+            boxes
+                .clipped
+                .extend(layout.clipped.iter().map(|serial| self.tree.handle(&frame, *serial)));
             let found = own.into_iter().zip(layout.boxes);
             boxes
                 .widgets
@@ -135,6 +141,7 @@ impl View for WebDriver {
             pixels: Pixels::Jpeg(jpeg),
             whole: after.whole,
             boxes,
+            clipped: after.clipped,
             untaken,
             is_ahead: false,
         }))
@@ -157,7 +164,7 @@ impl View for WebDriver {
         let colour = |alpha| json!({ "r": 230, "g": 30, "b": 110, "a": alpha });
         let look = json!({
             "contentColor": colour(0.35), "paddingColor": colour(0.35), "borderColor": colour(0.9),
-            "showExtensionLines": true,
+            "showInfo": true,
         });
         for (method, params) in [
             ("DOM.enable", json!({})),

@@ -1,6 +1,6 @@
 // What `panel/state.rs` and `panel/widget.rs` write.
 
-import type { Finding, Line, Rule } from "../../leet-report/page/story.d.ts";
+import type { Finding, Line, Rule, Screen } from "../../leet-report/page/story.d.ts";
 
 export interface State {
   version: number;
@@ -27,6 +27,12 @@ export interface State {
 export interface Tree {
   rows: { handle: number; depth: number; caption: string; facts: string }[];
   isWhole: boolean;
+}
+
+export interface Untouched {
+  screen: string;
+  here: { handle: number; name: string }[];
+  screens: Screen[];
 }
 
 export interface Card {

@@ -5,6 +5,7 @@ import { Tabs, brand, themeButton } from "../../leet-report/page/frame.js";
 import { announce, errand, get, notice, pin, setPace, showInApp } from "./ask.js";
 import { findingsPane, showFindings } from "./findings.js";
 import { adder, showSteps, stepsPane } from "./steps.js";
+import { showUntouched, untouchedPane } from "./untouched.js";
 import { showPicked, showTree, widgetsPane } from "./widgets.js";
 
 /** @import { State } from "./panel.d.ts" */
@@ -21,7 +22,10 @@ const activity = h("span", { class: "badge" }, "starting");
 const faults = h("div", { class: "faults" });
 const pause = button("Pause", () => setPace(state?.isPaused ? "run" : "pause"));
 const stepOn = button("Next step", () => setPace("step"));
-const undo = button("Undo", () => errand("undo"));
+const undo = button("Undo", () => {
+  stepsPane.select(undefined);
+  return errand("undo");
+});
 const pick = button("Pick a widget", () => {
   const isOn = !state?.isPicking;
   return errand({ pick: isOn }, isOn ? "Click a widget in the app." : "");
@@ -31,6 +35,7 @@ const tabs = new Tabs(
     ["Steps", stepsPane.element],
     ["Findings", findingsPane.element],
     ["Widgets", widgetsPane],
+    ["Untouched", untouchedPane.element],
   ],
   () => {
     pin(null);
@@ -49,6 +54,7 @@ function showFinding(number) {
 function showPane(now) {
   if (tabs.current === "Steps") showSteps(now, showFinding);
   else if (tabs.current === "Findings") showFindings(now);
+  else if (tabs.current === "Untouched") showUntouched().catch(() => undefined);
   else showTree(now.editableFrom !== null).catch(() => undefined);
 }
 
@@ -73,7 +79,7 @@ function update(now, before) {
   tabs.count("Findings", now.findings.filter(({ waived }) => !waived).length);
   showPane(now);
 
-  if (before && now.picks !== before.picks) announce("");
+  if (before && (now.picks !== before.picks || ruleFault !== before.ruleFault)) announce("");
   if (before && now.picks !== before.picks && picked !== null) {
     tabs.show("Widgets");
     showPicked(picked);

@@ -98,7 +98,14 @@ function editor(line, source, [first, last]) {
   const text = Object.assign(field("Step"), { value: source });
   /** @param {object} edit @param {number} [then] the line to select */
   const apply = async (edit, then) => {
-    if (await errand({ edit })) stepsPane.select(then?.toString())?.focus();
+    if (!(await errand({ edit }))) return;
+    // A step moves past the answers to another's dialogs too.
+    /** @type {State} */
+    const { lines } = await get("state", { after: 0, findings: 0 });
+    const distance = (/** @type {Line} */ each) => Math.abs(each.line - (then ?? 0));
+    const same = lines.filter((each) => then && ("replace" in edit || each.text === source));
+    const [moved] = same.toSorted((one, other) => distance(one) - distance(other));
+    stepsPane.select(moved?.line.toString())?.focus();
   };
   const mover = (/** @type {string} */ label, /** @type {number} */ to) =>
     Object.assign(

@@ -75,7 +75,7 @@ export function showPicked(handle) {
 }
 
 /** @param {number} handle */
-function cardOf(handle) {
+export function cardOf(handle) {
   const details = h("article", { class: "details", "aria-label": "Widget" });
   void get("widget", { handle }).then((/** @type {Card | null} */ card) => {
     if (!card) return fill(details, h("p", { class: "aside" }, "This widget is gone."));

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use leet_locate::{stable_address, without_generated};
+use leet_locate::{page_of, without_generated};
 use leet_model::{Finding, Place, Severity};
 use leet_run::{Blame, Fixed, Problem, Results, SessionResult};
 use leet_session::Staged;
@@ -50,20 +50,35 @@ pub struct Baseline {
     seen: HashMap<usize, Accepted>,
 }
 
+/// Where the same widget stands on many pages.
+const SHARED_PLACES: [&str; 4] =
+    [" in banner", " in complementary", " in contentinfo", " in navigation"];
+
+fn on_page(finding: &Finding) -> String {
+    let address = finding.address.as_ref().and_then(|address| url::Url::parse(address).ok());
+    address.map(|address| format!(" on {}", page_of(&address))).unwrap_or_default()
+}
+
+/// A widget on another page is another one, unless its id or its place says otherwise.
+fn key_of(finding: &Finding) -> String {
+    let (key, page) = (&finding.key, on_page(finding));
+    let is_shared = key.contains(" #") || SHARED_PLACES.iter().any(|place| key.contains(place));
+    if finding.widget.is_none() || is_shared || key.contains(&page) {
+        key.clone()
+    } else {
+        format!("{key}{page}")
+    }
+}
+
 /// A finding's widget and page, less the row or container and the number that its key has too.
 fn widget_of(finding: &Finding) -> Option<String> {
-    let name = without_generated(&finding.widget.as_ref()?.name);
-    let unnumbered =
-        finding.key.trim_end_matches(|each: char| each.is_ascii_digit() || " ()".contains(each));
-    let from = if name.contains(" in ") { unnumbered.find(&format!("{name:?}")) } else { None };
-    let from = from.map_or(0, |start| start + name.len());
-    let end = unnumbered
-        .get(from..)
-        .and_then(|rest| rest.find(" in "))
-        .map_or(unnumbered.len(), |at| from + at);
-    let page = finding.address.as_ref().and_then(|address| url::Url::parse(address).ok());
-    let page = page.map(|page| format!(" on {}", stable_address(page.path())));
-    Some(format!("{}{}", &unnumbered[..end], page.unwrap_or_default()))
+    let (name, page) =
+        (format!("{:?}", without_generated(&finding.widget.as_ref()?.name)), on_page(finding));
+    let key = finding.key.replace(&page, "");
+    let key = key.trim_end_matches(|each: char| each.is_ascii_digit() || " ()".contains(each));
+    let after_name = key.find(&name).map_or(0, |start| start + name.len());
+    let end = key[after_name..].find(" in ").map_or(key.len(), |at| after_name + at);
+    Some(format!("{}{page}", &key[..end]))
 }
 
 impl Baseline {
@@ -120,7 +135,7 @@ impl Baseline {
                     && (finding.waived.is_none() || finding.in_baseline)
             })
             .map(|finding| {
-                (self.by_key.get(&(finding.rule.clone(), finding.key.clone())).copied(), finding)
+                (self.by_key.get(&(finding.rule.clone(), key_of(finding))).copied(), finding)
             })
             .collect();
         // Those that are where they were come first, so that none is taken for another that has moved.
@@ -128,7 +143,7 @@ impl Baseline {
         let script = if findings.is_empty() { String::new() } else { self.name_of(script) };
         for (exact, finding) in findings {
             let (rule, key, message) =
-                (finding.rule.clone(), finding.key.clone(), leet_report::plain(&finding.message));
+                (finding.rule.clone(), key_of(finding), leet_report::plain(&finding.message));
             let now = Accepted {
                 rule,
                 key,

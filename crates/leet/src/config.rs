@@ -28,6 +28,10 @@ struct Settings {
     allow_writes: bool,
     timeout: Option<Spanned<String>>,
     probe_budget: Option<Spanned<String>>,
+    avoid: Vec<Spanned<String>>,
+    server: Option<String>,
+    coverage: bool,
+    coverage_from: Option<String>,
     baseline: Option<PathBuf>,
     screenshots: Option<Screenshots>,
     waive: Vec<Waive>,
@@ -64,6 +68,19 @@ pub fn apply(mut command: Command) -> Result<Command, Problem> {
             config.replay(&mut options.replay)?;
             config.outputs(&mut options.outputs);
         }
+        Command::Explore(options) => {
+            config.rules(&mut options.rules)?;
+            config.replay(&mut options.replay)?;
+            config.outputs(&mut options.outputs);
+            for target in &config.settings.avoid {
+                options.avoid.extend(config.parse(&Some(target.clone()), crate::options::target)?);
+            }
+        }
+        Command::Shrink(options) => {
+            config.rules(&mut options.rules)?;
+            config.replay(&mut options.replay)?;
+            config.outputs(&mut options.outputs);
+        }
         Command::Rules(options) => {
             config.rules(&mut options.rules)?;
             config.replay(&mut options.replay)?;
@@ -83,9 +100,9 @@ pub fn apply(mut command: Command) -> Result<Command, Problem> {
         }
         Command::Check(options) => {
             config.rules(&mut options.rules)?;
-            config.outputs(&mut options.outputs);
+            config.reports(&mut options.outputs);
         }
-        Command::Report(options) => config.outputs(&mut options.outputs),
+        Command::Report(options) => config.reports(&mut options.outputs),
         Command::Demo(_) | Command::Init | Command::Doctor => {}
     }
     Ok(command)
@@ -150,10 +167,7 @@ impl Config {
             if reason.get_ref().trim().is_empty() {
                 return Err(self.problem(reason.span(), "a waiver needs a reason"));
             }
-            let target = self.parse(target, |text| {
-                leet_script::parse_target(text)
-                    .map_err(|error| format!("in this target: {}", error.message))
-            })?;
+            let target = self.parse(target, crate::options::target)?;
             rules.waivers.push(Waiver {
                 rule: rule.clone(),
                 target,
@@ -180,10 +194,19 @@ impl Config {
         self.timing(&mut replay.timing)
     }
 
-    fn outputs(&self, outputs: &mut Outputs) {
+    /// For a command that starts no app.
+    fn reports(&self, outputs: &mut Outputs) {
         let usual = Some(PathBuf::from(USUAL_BASELINE))
             .filter(|path| outputs.update_baseline || path.exists());
         outputs.baseline = outputs.baseline.take().or(self.settings.baseline.clone()).or(usual);
+    }
+
+    fn outputs(&self, outputs: &mut Outputs) {
+        self.reports(outputs);
+        outputs.coverage |= self.settings.coverage || outputs.coverage_from.is_some();
+        outputs.coverage_from =
+            outputs.coverage_from.take().or(self.settings.coverage_from.clone());
+        outputs.server = outputs.server.take().or(self.settings.server.clone());
         outputs.screenshots = outputs.screenshots.or(self.settings.screenshots);
     }
 

@@ -9,7 +9,7 @@ use leet_session::{Apps, Halt, Plan};
 use leet_web::{Mode, WebDriver, WebOptions};
 
 use crate::options::Timing;
-use crate::reset;
+use crate::shell;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -26,6 +26,8 @@ pub struct Launch<'a> {
     pub needs: Needs,
     pub writes: Writes,
     pub heals: bool,
+    /// If given, no tab leaves for any other.
+    pub origins: Option<Vec<String>>,
     pub reset: Option<&'a str>,
     pub timing: &'a Timing,
     pub interrupt: &'a Interrupt,
@@ -38,6 +40,7 @@ impl<'a> Launch<'a> {
             needs: Needs::empty(),
             writes: Writes::Allowed,
             heals: true,
+            origins: None,
             reset: None,
             timing,
             interrupt,
@@ -48,8 +51,9 @@ impl<'a> Launch<'a> {
     pub fn start(&self, plan: &Plan) -> Result<Apps, Halt> {
         let interrupt = self.interrupt;
         std::thread::scope(|scope| {
-            let resetting =
-                self.reset.map(|command| scope.spawn(move || reset::run(command, interrupt)));
+            let resetting = self.reset.map(|command| {
+                scope.spawn(move || shell::run("--reset", command, interrupt).map(drop))
+            });
             let apps = self.drivers(plan);
             resetting.map_or(Ok(()), |thread| {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -93,6 +97,7 @@ impl<'a> Launch<'a> {
             access: plan.access(),
             needs: self.needs | plan.needs(),
             writes: self.writes.clone(),
+            origins: self.origins.clone(),
             may_limit_writes: plan.has_map() && self.heals,
             hang_deadline: self.timing.hang_deadline(),
             interrupt: self.interrupt.clone(),

@@ -3,16 +3,18 @@
 mod baseline;
 mod commands;
 mod config;
+mod coverage;
 mod launch;
 mod options;
 mod output;
 mod panel;
 mod reports;
-mod reset;
 mod rule_base;
 mod runner;
 mod saved;
 mod scripts;
+mod server;
+mod shell;
 mod shop;
 mod trial;
 
@@ -44,6 +46,8 @@ fn execute(command: &Command, interrupt: &Interrupt) -> Result<ExitCode, leet_ru
         Command::Record(options) => commands::record::record(options, interrupt),
         Command::Run(options) => commands::run::run(options, interrupt),
         Command::Repair(options) => commands::repair::repair(options, interrupt),
+        Command::Explore(options) => commands::explore::explore(options, interrupt),
+        Command::Shrink(options) => commands::explore::shrink(options, interrupt),
         Command::Inspect(options) => commands::inspect::inspect(options, interrupt),
         Command::Check(options) => commands::check::check(options),
         Command::Report(options) => commands::report::report(options),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use leet_model::{Device, Value, Writes};
+use leet_model::{Device, Target, Value, Writes};
 use leet_script::{App, AppKind, Item};
 use leet_session::{Base, Settings};
 use serde::Deserialize;
@@ -36,6 +36,12 @@ pub enum Command {
     /// Replay scripts, and show their healed steps as a diff
     #[command(after_help = EXIT_CODES)]
     Repair(Repair),
+    /// Go on from the states of scripts with no hand, checking the rules, and shrink what that finds
+    #[command(after_help = EXIT_CODES)]
+    Explore(Explore),
+    /// Replay scripts, and write for each finding the shortest script that shows it
+    #[command(after_help = EXIT_CODES)]
+    Shrink(Shrink),
     /// Show an app's widgets, each as the target that names it
     Inspect(Inspect),
     /// Apply rules to a saved run, with no app
@@ -217,6 +223,56 @@ pub struct Repair {
 }
 
 #[derive(Args)]
+pub struct Explore {
+    /// Scripts, folders to search for them, or addresses
+    #[arg(required_unless_present = "apps", value_name = "PATH")]
+    pub paths: Vec<String>,
+    #[command(flatten)]
+    pub desktop: DesktopApps,
+    /// How long to explore, in all; shrinking comes after that [default: 1m]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub time: Option<Duration>,
+    /// End after so many steps from each script, which makes a run repeatable to its last step
+    #[arg(long, value_name = "N")]
+    pub steps: Option<usize>,
+    /// The same seed takes the same steps [default: a random one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Never use this widget, or anything in it; repeatable
+    #[arg(long, value_name = "TARGET", value_parser = target)]
+    pub avoid: Vec<Target>,
+    /// Also use what logs out or quits
+    #[arg(long)]
+    pub may_log_out: bool,
+    /// Save the paths that reach new code or controls as scripts in this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep: Option<PathBuf>,
+    #[command(flatten)]
+    pub replay: Replay,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+pub fn target(text: &str) -> Result<Target, String> {
+    leet_script::parse_target(text).map_err(|error| format!("in this target: {}", error.message))
+}
+
+#[derive(Args)]
+pub struct Shrink {
+    /// Scripts, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub replay: Replay,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
 pub struct Inspect {
     /// An address; SCRIPT:LINE for the app just before that line; or SCRIPT for the app at its end
     #[arg(value_name = "WHAT", required_unless_present = "apps", conflicts_with = "apps")]
@@ -283,7 +339,7 @@ pub struct Replay {
     /// Let probes change the app's data, though nothing puts it back
     #[arg(long)]
     pub allow_writes: bool,
-    /// How long the probes of one session may take [default: 5m]
+    /// How long the probes of one session may take, or the shrinking of its findings [default: 5m]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub probe_budget: Option<Duration>,
     /// Set when the reset is leet.toml's, to the origin that it stands beside there, if any.
@@ -378,6 +434,18 @@ pub struct Outputs {
     /// Also write the findings as SARIF
     #[arg(long, value_name = "FILE")]
     pub sarif: Option<PathBuf>,
+    /// Measure which lines of the app's code run, and write that as LCOV
+    #[arg(long, value_name = "FILE")]
+    pub lcov: Option<PathBuf>,
+    /// Measure that for the report alone
+    #[arg(long)]
+    pub coverage: bool,
+    /// A shell command that prints the coverage of a server or desktop app as LCOV, run once that has ended
+    #[arg(long, value_name = "COMMAND")]
+    pub coverage_from: Option<String>,
+    /// A shell command that starts the app's server, which is ended as by Ctrl-C after the last session
+    #[arg(long, value_name = "COMMAND")]
+    pub server: Option<String>,
     /// What gets a screenshot [default: findings, and steps when recording]
     #[arg(long, value_name = "WHAT")]
     pub screenshots: Option<Screenshots>,
@@ -387,6 +455,12 @@ pub struct Outputs {
     /// Accept this run's findings into the baseline, and take out those that are fixed
     #[arg(long)]
     pub update_baseline: bool,
+}
+
+impl Outputs {
+    pub fn has_coverage(&self) -> bool {
+        self.coverage || self.lcov.is_some()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, Deserialize)]

@@ -1,5 +1,6 @@
 //! Where a run goes: its folder, the terminal, the panel and the reports.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -7,15 +8,19 @@ use std::process::ExitCode;
 use std::rc::Rc;
 
 use anstream::{AutoStream, stderr, stdout};
-use leet_model::{Finding, Needs};
+use leet_model::{FileCoverage, Finding, Interrupt, Needs};
 use leet_report::{Detail, Progress, plain};
 use leet_rules::{RuleBase, USER_PACK};
 use leet_run::{Album, Blame, Entry, FORMAT, Log, Problem, Results, RunWriter};
 
+use leet_session::{Halt, Plan};
+
 use crate::baseline::Baseline;
+use crate::coverage;
 use crate::options::{Outputs, Screenshots};
 use crate::panel::Panel;
 use crate::reports::Reports;
+use crate::server::Server;
 
 const RUNS: &str = ".leet";
 /// Hidden, so that a search for scripts never takes a repro for a test.
@@ -44,6 +49,12 @@ pub struct Output {
     /// The new findings of the check under way, which the baseline judges together.
     unjudged: Vec<Finding>,
     pub panel: Option<Rc<Panel>>,
+    /// What the drivers are to measure for it.
+    pub needs: Needs,
+    /// The command that starts the app's server, until it has been used.
+    server_command: Option<String>,
+    server: Option<Server>,
+    coverage_command: Option<String>,
     progress: Progress<AutoStream<io::Stdout>>,
 }
 
@@ -73,7 +84,16 @@ impl Output {
             .map_err(|error| cannot_write(Blame::Input, &folder, &error))?;
         let album = Album::new(&folder, options.screenshots == Some(Screenshots::Steps));
         let album = Some(album).filter(|_| options.screenshots != Some(Screenshots::None));
-        Ok(Self { writer: Some(writer), album, reports, baseline, ..Self::unsaved(detail) })
+        Ok(Self {
+            writer: Some(writer),
+            album,
+            reports,
+            baseline,
+            needs: if options.has_coverage() { Needs::COVERAGE } else { Needs::empty() },
+            server_command: options.server.clone(),
+            coverage_command: options.coverage_from.clone().filter(|_| options.has_coverage()),
+            ..Self::unsaved(detail)
+        })
     }
 
     pub fn unsaved(detail: Detail) -> Self {
@@ -85,6 +105,10 @@ impl Output {
             baseline: None,
             unjudged: Vec::new(),
             panel: None,
+            needs: Needs::empty(),
+            server_command: None,
+            server: None,
+            coverage_command: None,
             progress: Progress::new(stdout(), detail, io::IsTerminal::is_terminal(&io::stdout())),
         }
     }
@@ -93,6 +117,15 @@ impl Output {
     pub fn with_report(mut self) -> Self {
         self.reports.always_html = true;
         self
+    }
+
+    /// Starts the server before the first session that needs one.
+    pub fn serve(&mut self, plan: &Plan, interrupt: &Interrupt) -> Result<(), Halt> {
+        if let Some((base, command)) = plan.base.as_ref().zip(self.server_command.as_ref()) {
+            self.server = Server::start(command, base, interrupt)?;
+            self.server_command = None;
+        }
+        Ok(())
     }
 
     pub fn expect_sessions(&mut self, count: usize) {
@@ -130,13 +163,39 @@ impl Output {
         self.log(&Entry::End { tallies: Vec::new(), interrupted })
     }
 
+    /// Takes secrets out of all that came before they were known.
+    pub fn scrub(&mut self, secrets: &BTreeMap<String, String>) -> Result<(), Problem> {
+        let Some(writer) = self.writer.as_mut().filter(|_| !secrets.is_empty()) else {
+            return Ok(());
+        };
+        self.album.as_mut().map_or(Ok(()), Album::flush).map_err(cannot_save)?;
+        writer
+            .rewrite(|run, into| leet_session::scrub(run, secrets.clone(), into))
+            .map_err(cannot_save)?;
+        self.results = Results::default();
+        let entries = leet_run::read(writer.folder())
+            .map_err(|error| cannot_save(io::Error::other(error)))?;
+        entries.flatten().for_each(|entry| self.results.absorb(&entry));
+        Ok(())
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.results.sessions.last().is_some_and(|session| session.interrupted)
     }
 
     /// Sums the run up, after a list of its findings if that is wanted, and writes its reports.
     pub fn finish(&mut self, lists_findings: bool) -> Result<(), Problem> {
-        self.panel = None;
+        (self.panel, self.server) = (None, None);
+        let has_run = self.results.sessions.iter().any(|session| !session.steps.is_empty());
+        let measured = self
+            .coverage_command
+            .take()
+            .filter(|_| has_run)
+            .map(|command| coverage::from_command(&command))
+            .transpose();
+        for file in measured.iter().flatten().flatten() {
+            self.pass_on(&Entry::Coverage(file.clone())).map_err(cannot_save)?;
+        }
         let fixed = self.baseline.take().map(|baseline| baseline.close(&self.results)).transpose();
         for fixed in fixed.iter().flatten().flatten() {
             self.log(&Entry::Fixed(fixed.clone()))?;
@@ -155,7 +214,10 @@ impl Output {
             });
         }
         let reports = std::mem::take(&mut self.reports);
-        folder.map_or(Ok(()), |folder| reports.write(&self.results, &folder)).and(fixed.map(drop))
+        folder
+            .map_or(Ok(()), |folder| reports.write(&self.results, &folder))
+            .and(fixed.map(drop))
+            .and(measured.map(drop))
     }
 
     fn pass_on(&mut self, entry: &Entry) -> io::Result<()> {
@@ -171,6 +233,20 @@ impl Output {
 
 impl Log for Output {
     fn write(&mut self, entry: &Entry) -> io::Result<()> {
+        if let Entry::Coverage(file) = entry {
+            let path = coverage::localised(&file.path);
+            // Each session would bring the same text.
+            let source = file
+                .source
+                .as_ref()
+                .filter(|_| !self.results.coverage.contains_key(&path))
+                .cloned();
+            return self.pass_on(&Entry::Coverage(FileCoverage {
+                path,
+                source,
+                lines: file.lines.clone(),
+            }));
+        }
         let (Some(baseline), Some(session)) = (&mut self.baseline, self.results.sessions.last())
         else {
             return self.pass_on(entry);

@@ -35,8 +35,10 @@ impl Reports {
     /// Opens every file now, so that a bad path is known before any time is spent.
     pub fn open(options: &Outputs) -> Result<Self, Problem> {
         let mut reports = Self::default();
+        reports.always_html = options.has_coverage();
         reports.html = options.html.as_deref().map(create).transpose()?;
-        let formats: [(_, Format); 3] = [
+        let formats: [(_, Format); 4] = [
+            (&options.lcov, leet_report::lcov),
             (&options.json, leet_report::json),
             (&options.junit, leet_report::junit),
             (&options.sarif, leet_report::sarif),

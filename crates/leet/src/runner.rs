@@ -1,12 +1,15 @@
 //! Takes one session from its start to its end.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use leet_locate::ObjectMap;
 use leet_model::{Driver, DriverError, Interrupt, Snapshot, Writes};
 use leet_rules::RuleBase;
 use leet_run::{Blame, Problem};
-use leet_session::{Halt, Oracle, Plan, Probing, Session};
+use leet_session::{Exploring, Halt, Oracle, Plan, Probing, Session};
+
+use tempfile::TempDir;
 
 use crate::launch::{Launch, Purpose};
 use crate::options::Replay;
@@ -22,13 +25,7 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     /// Replays a script, then runs the probes that were due.
     pub fn run(&self, plan: &Plan, output: &mut Output) -> Result<(), Problem> {
-        // A run that is not saved keeps its repro scripts only while they are confirmed.
-        let temporary =
-            output.repro_folder().is_none().then(tempfile::tempdir).and_then(Result::ok);
-        let folder = output
-            .repro_folder()
-            .or(temporary.as_ref().map(|folder| folder.path().to_owned()))
-            .unwrap_or_default();
+        let (folder, _temporary) = repro_folder(output);
         self.session(plan, None, output, |oracle| {
             let launch =
                 || Ok(Box::new(self.launch(self.options.writes()).start(plan)?) as Box<dyn Driver>);
@@ -43,6 +40,33 @@ impl Runner<'_> {
         .map(drop)
     }
 
+    /// Replays a script under the guard on writes, goes on from its states, and shrinks the findings of both.
+    pub fn explore(
+        &self,
+        plan: &Plan,
+        mut exploring: Exploring<'_>,
+        output: &mut Output,
+    ) -> Result<(), Problem> {
+        let ((folder, _temporary), needs) =
+            (repro_folder(output), self.rules.needs() | output.needs);
+        let first = Launch { needs, ..self.launch(self.options.writes()) };
+        let explore = |oracle: &mut Oracle<'_>, ended| {
+            exploring.origins = oracle.origins(plan);
+            let origins = Some(exploring.origins.clone());
+            let later = Launch { needs, origins, ..self.launch(self.options.writes()) };
+            let launch = || Ok(Box::new(later.start(plan)?) as Box<dyn Driver>);
+            let probing = Probing {
+                launch: &launch,
+                settings: self.options.settings(false),
+                deadline: Instant::now(),
+                folder,
+            };
+            let result = leet_session::explore(oracle, plan, ended, &exploring, probing);
+            oracle.end(result)
+        };
+        self.replay(first, plan, None, output, |oracle| oracle.with_memory(), explore).map(drop)
+    }
+
     /// Replays a script, and gives its text with healed targets and its map, if the app was started.
     pub fn repair(
         &self,
@@ -50,6 +74,7 @@ impl Runner<'_> {
         output: &mut Output,
     ) -> Result<Option<(String, ObjectMap)>, Problem> {
         self.replay(
+            self.clean_launch(output),
             plan,
             None,
             output,
@@ -68,6 +93,7 @@ impl Runner<'_> {
         afterwards: impl FnOnce(&mut Oracle<'_>) -> Result<(), Halt>,
     ) -> Result<Option<Snapshot>, Problem> {
         self.replay(
+            self.clean_launch(output),
             plan,
             until,
             output,
@@ -81,13 +107,14 @@ impl Runner<'_> {
 
     fn replay<T>(
         &self,
+        launch: Launch<'_>,
         plan: &Plan,
         until: Option<usize>,
         output: &mut Output,
         prepare: impl FnOnce(Oracle<'_>) -> Oracle<'_>,
         end: impl FnOnce(&mut Oracle<'_>, Result<(), Halt>) -> Result<T, Problem>,
     ) -> Result<Option<T>, Problem> {
-        let driver = match self.launch(Writes::Allowed).start(plan) {
+        let driver = match output.serve(plan, self.interrupt).and_then(|()| launch.start(plan)) {
             Ok(driver) => driver,
             Err(halt) => {
                 let place = match &halt {
@@ -115,15 +142,28 @@ impl Runner<'_> {
         end(&mut session.close(), result).map(Some)
     }
 
+    fn clean_launch(&self, output: &Output) -> Launch<'_> {
+        Launch { needs: self.rules.needs() | output.needs, ..self.launch(Writes::Allowed) }
+    }
+
     fn launch(&self, writes: Writes) -> Launch<'_> {
         Launch {
             purpose: Purpose::Replay { headed: self.options.headed },
             needs: self.rules.needs(),
             writes,
             heals: !self.options.no_heal,
+            origins: None,
             reset: self.options.reset.as_deref(),
             timing: &self.options.timing,
             interrupt: self.interrupt,
         }
     }
+}
+
+/// A run that is not saved keeps its repro scripts only while they are confirmed.
+fn repro_folder(output: &Output) -> (PathBuf, Option<TempDir>) {
+    let temporary = output.repro_folder().is_none().then(tempfile::tempdir).and_then(Result::ok);
+    let folder =
+        output.repro_folder().or(temporary.as_ref().map(|folder| folder.path().to_owned()));
+    (folder.unwrap_or_default(), temporary)
 }

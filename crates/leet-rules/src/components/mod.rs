@@ -8,7 +8,8 @@ use leet_model::{Action, Patterns, States, Target, Widget};
 
 pub use self::date::Date;
 pub(crate) use self::date::DateEntry;
-pub(crate) use self::form::{fill_required, form_around, sample_text, submit};
+pub(crate) use self::form::{fill_required, submit};
+pub use self::form::{form_around, sample_text};
 use crate::{App, Query, Stop, Store, Test};
 
 /// The one match that is meant, of matches in reading order. Of those that hold each other, that is

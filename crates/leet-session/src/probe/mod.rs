@@ -1,6 +1,6 @@
 //! Runs probes after the clean pass, on other copies of the app, so that they never disturb it.
 
-mod repro;
+mod shorten;
 mod stage;
 mod state;
 
@@ -17,7 +17,7 @@ use self::stage::{Route, RouteStep, Scene, Stage};
 use self::state::State;
 use crate::oracle::Culprit;
 use crate::screenshot::Shot;
-use crate::{Halt, Oracle, Plan, Settings, fault_problem};
+use crate::{Halt, Oracle, Plan, Settings, fault_problem, repro};
 
 const SPENT: &str = "the time for probes was used up";
 const UNREACHED: &str = "a fresh replay did not lead to the same state";
@@ -32,7 +32,7 @@ pub struct Probing<'a> {
 }
 
 impl Probing<'_> {
-    fn is_spent(&self) -> bool {
+    pub(crate) fn is_spent(&self) -> bool {
         Instant::now() > self.deadline
     }
 }
@@ -40,26 +40,27 @@ impl Probing<'_> {
 /// Where in the clean pass each probe is due.
 #[derive(Default)]
 pub(crate) struct Agenda {
-    items: Vec<Item>,
+    pub items: Vec<Item>,
     /// By line.
     states: BTreeMap<usize, (State, Snapshot)>,
     keys: FxHashSet<(usize, String, Occasion)>,
 }
 
-struct Item {
-    rule: usize,
+#[derive(Clone)]
+pub(crate) struct Item {
+    pub rule: usize,
     line: usize,
     widget: Option<Handle>,
-    culprit: Option<Culprit>,
-    occasion: Occasion,
+    pub culprit: Option<Culprit>,
+    pub occasion: Occasion,
 }
 
 impl Item {
-    fn widget_key(&self) -> String {
+    pub fn widget_key(&self) -> String {
         self.culprit.as_ref().map(|culprit| culprit.key.clone()).unwrap_or_default()
     }
 
-    fn subject(&self) -> Option<Target> {
+    pub fn subject(&self) -> Option<Target> {
         leet_script::parse_target(&self.culprit.as_ref()?.summary.target).ok()
     }
 }
@@ -130,17 +131,7 @@ pub fn probe(oracle: &mut Oracle<'_>, plan: &Plan, probing: &Probing<'_>) -> Res
         return Ok(());
     };
     let no_rules = RuleBase::new(Vec::new());
-    // An answer goes with its action.
-    let steps = plan
-        .steps()
-        .filter(|(_, step)| !matches!(step, Step::Answer(_) | Step::Note(_) | Step::SaveLogin(_)));
-    // Later replays, and repro scripts, go straight to where the clean pass was healed to.
-    let steps: Vec<_> = steps
-        .map(|(line, step)| match oracle.healed.get(&line.number) {
-            Some(target) => (line, step.with_target(target.clone())),
-            None => (line, step),
-        })
-        .collect();
+    let steps = oracle.route(plan);
     let mut prober = Prober {
         oracle,
         plan,
@@ -167,6 +158,21 @@ pub fn probe(oracle: &mut Oracle<'_>, plan: &Plan, probing: &Probing<'_>) -> Res
         }
     }
     Ok(())
+}
+
+impl Oracle<'_> {
+    /// The steps that lead through its session's states. Later replays, and repro scripts, go straight to
+    /// where that was healed to. An answer goes with its action.
+    pub(crate) fn route<'p>(&self, plan: &'p Plan) -> Vec<RouteStep<'p>> {
+        let steps = plan.steps().filter(|(_, step)| {
+            !matches!(step, Step::Answer(_) | Step::Note(_) | Step::SaveLogin(_))
+        });
+        let healed = steps.map(|(line, step)| match self.healed.get(&line.number) {
+            Some(target) => (line, step.with_target(target.clone())),
+            None => (line, step),
+        });
+        healed.collect()
+    }
 }
 
 struct Prober<'p, 'o> {
@@ -250,8 +256,17 @@ impl<'p> Prober<'p, '_> {
             );
             if let Check::Probe(_, probe) = &rule.check {
                 let (route, steps) = self.shortest(probe.as_ref(), item, &verdict, steps)?;
-                finding.repro =
-                    Some(repro::write(&self.probing.folder, self.plan, &finding, &route, &steps)?);
+                let legs = route.into_iter().map(|(line, step)| repro::leg(self.plan, line, step));
+                let (folder, title) =
+                    (&self.probing.folder, format!("{}: {}", finding.rule, finding.message));
+                let (path, steps) = repro::write(
+                    folder,
+                    self.plan,
+                    [&finding.rule, &title],
+                    &Vec::from_iter(legs),
+                    &steps,
+                )?;
+                (finding.repro, finding.repro_steps) = (Some(path), steps);
             }
             new.push(finding);
         }
@@ -358,7 +373,7 @@ impl<'p> Prober<'p, '_> {
         verdict: &Verdict,
         mut steps: Vec<Step>,
     ) -> Result<(Vec<RouteStep<'p>>, Vec<Step>), Halt> {
-        let route = repro::shorten(self.route(item.line), |route| {
+        let route = shorten::shorten(self.route(item.line), |route| {
             self.stage.close();
             if self.probing.is_spent() {
                 return Ok(false);

@@ -101,6 +101,19 @@ impl<'s> Stage<'s> {
     }
 }
 
+impl Session<'_> {
+    /// Waits for the timers that are soon due. Returns false once a probe has waited long enough.
+    pub(crate) fn linger(&mut self, since: Instant) -> Result<bool, Halt> {
+        self.driver.settle(Patience {
+            longest_timer: SEARCH_TIME,
+            earlier_timers: true,
+            ..self.patience()
+        })?;
+        self.catch_up()?;
+        Ok(since.elapsed() < SEARCH_TIME)
+    }
+}
+
 /// The stage as one probe sees it.
 pub struct Scene<'a, 's> {
     stage: &'a mut Stage<'s>,
@@ -180,16 +193,7 @@ impl App for Scene<'_, '_> {
     fn linger(&mut self) -> Result<bool, Stop> {
         let Some(session) = &mut self.stage.session else { return Err(Stop::Halted) };
         let since = *self.lingering_since.get_or_insert_with(Instant::now);
-        let result = session
-            .driver
-            .settle(Patience {
-                longest_timer: SEARCH_TIME,
-                earlier_timers: true,
-                ..session.patience()
-            })
-            .map_err(Halt::from)
-            .and_then(|_| Ok(session.catch_up()?));
-        result.map(|()| since.elapsed() < SEARCH_TIME).map_err(|halt| self.stopped(halt))
+        session.linger(since).map_err(|halt| self.stopped(halt))
     }
 
     fn restart(&mut self) -> Result<(), Stop> {

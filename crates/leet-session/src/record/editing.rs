@@ -1,5 +1,7 @@
 //! What the tester does to a recording from the panel.
 
+use std::ops::RangeInclusive;
+
 use leet_locate::MapEntry;
 use leet_model::{Input, Settled, States, Step};
 use leet_run::{Edit, Entry, Note};
@@ -20,10 +22,11 @@ pub struct Editing {
     is_unsettled: bool,
 }
 
+/// An edit, and what the object map had for the line that it brings back.
+type Change = (Edit, Option<MapEntry>);
+
 struct Undoing {
-    edit: Edit,
-    /// What the object map had for the line that it brings back.
-    entry: Option<MapEntry>,
+    changes: Vec<Change>,
     /// The script's last line when it was done.
     last_line: usize,
 }
@@ -96,7 +99,7 @@ impl Recorder<'_, '_> {
     }
 
     fn grant(&mut self, wish: Wish) -> Result<(), Refusal> {
-        if matches!(wish, Wish::Highlight { .. } | Wish::Pick(_) | Wish::Rules(_)) {
+        if matches!(wish, Wish::Highlight { .. } | Wish::Pick(_) | Wish::Rules(_) | Wish::Vet(_)) {
             return self.session.grant(wish);
         }
         if self.question.is_some() {
@@ -110,34 +113,77 @@ impl Recorder<'_, '_> {
             Wish::Note(text) => Edit::Insert { line, text: print_step(&Step::Note(text)) },
             _ => return self.undo(),
         };
-        let undoing = self.edit(edit, None)?;
+        let undoing = self.edit(self.with_answers(edit))?;
         self.editing.undoings.push(undoing);
         Ok(())
+    }
+
+    /// The lines of the step that a line belongs to, which include the answers to its dialogs.
+    fn block_at(&self, line: usize) -> RangeInclusive<usize> {
+        let is_answer = |line: &usize| {
+            let text = line
+                .checked_sub(self.draft.first_step_line())
+                .and_then(|index| self.draft.steps().get(index));
+            let script = text.and_then(|text| leet_script::parse(text).ok());
+            script.is_some_and(|script| matches!(script.steps().next(), Some((_, Step::Answer(_)))))
+        };
+        let first = (0..=line).rev().find(|above| !is_answer(above)).unwrap_or(line);
+        first..=(line + 1..).take_while(is_answer).last().unwrap_or(line)
+    }
+
+    /// The edits that do the same and keep each step with its answers.
+    fn with_answers(&self, edit: Edit) -> Vec<Change> {
+        let edits = match edit {
+            Edit::Insert { line, text } if *self.block_at(line).start() < line => {
+                vec![Edit::Insert { line: self.block_at(line).end() + 1, text }]
+            }
+            Edit::Remove { line } if *self.block_at(line).start() == line => {
+                self.block_at(line).rev().map(|line| Edit::Remove { line }).collect()
+            }
+            Edit::Move { line, to } if to < line => {
+                let own = self.block_at(line);
+                let to = *self.block_at(to.min(own.start().saturating_sub(1))).start();
+                own.zip(to..).map(|(line, to)| Edit::Move { line, to }).collect()
+            }
+            Edit::Move { line, to } => {
+                let own = self.block_at(line);
+                let (line, to) = (*own.start(), *self.block_at(to.max(own.end() + 1)).end());
+                own.map(|_| Edit::Move { line, to }).collect()
+            }
+            _ => vec![edit],
+        };
+        edits.into_iter().map(|edit| (edit, None)).collect()
     }
 
     /// Takes back whichever came last: an edit, or a recorded step.
     fn undo(&mut self) -> Result<(), Refusal> {
         let line = self.draft.last_line();
-        match self.editing.undoings.pop_if(|undoing| undoing.last_line == line) {
-            Some(Undoing { edit, entry, .. }) => self.edit(edit, entry).map(drop),
+        let changes = match self.editing.undoings.pop_if(|undoing| undoing.last_line == line) {
+            Some(undoing) => undoing.changes,
             None if line < self.draft.first_step_line() => {
-                Err(Refusal::Because("there is nothing to undo".to_owned()))
+                return Err(Refusal::Because("there is nothing to undo".to_owned()));
             }
-            None => self.edit(Edit::Remove { line }, None).map(drop),
-        }
+            None => self.with_answers(Edit::Remove { line: *self.block_at(line).start() }),
+        };
+        self.edit(changes).map(drop)
     }
 
-    /// `restored` is the map's entry for the line that it writes.
-    fn edit(&mut self, mut edit: Edit, restored: Option<MapEntry>) -> Result<Undoing, Refusal> {
-        let written = match &mut edit {
-            Edit::Insert { line, text } | Edit::Replace { line, text } => {
-                self.tidy(text)?.map(|step| (*line, step))
-            }
-            _ => None,
-        };
-        let mut steps = self.draft.steps().to_vec();
-        let inverse = edit.apply(&mut steps, self.draft.first_step_line());
-        let inverse = inverse.ok_or(Refusal::Because("that line cannot be edited".to_owned()))?;
+    /// Makes all of them, or none.
+    fn edit(&mut self, mut changes: Vec<Change>) -> Result<Undoing, Refusal> {
+        let (mut steps, mut made) = (self.draft.steps().to_vec(), Vec::new());
+        for (edit, _) in &mut changes {
+            let written = match edit {
+                Edit::Insert { line, text } | Edit::Replace { line, text } => {
+                    self.tidy(text)?.map(|step| (*line, step))
+                }
+                _ => None,
+            };
+            let inverse = edit.apply(&mut steps, self.draft.first_step_line());
+            made.push((
+                written,
+                inverse.ok_or(Refusal::Because("that line cannot be edited".to_owned()))?,
+            ));
+        }
         // A secret that it names is given at the replay.
         let any_value = |_: &str| Some("?".to_owned());
         Plan::new(&self.plan.file, &self.draft.text_with(&steps), None, any_value).map_err(
@@ -149,22 +195,26 @@ impl Recorder<'_, '_> {
         )?;
         self.draft.set_steps(steps)?;
 
-        let oracle = &mut self.session.oracle;
-        let entry = self.survey.follow(&edit);
-        oracle.line = edit.follow(oracle.line).unwrap_or(oracle.line - 1);
-        oracle.write(&Entry::Edited(edit))?;
-        if let Some((line, step)) = written {
-            let is_last = line == self.draft.last_line() && step.action().is_none();
-            let target = step.target().filter(|_| is_last);
-            let sighted = target.and_then(|target| Sighting::of(&oracle.snapshot, target));
-            let entries = [restored, entry.clone(), sighted.and_then(|seen| seen.entry_for(&step))];
-            self.survey.keep_fitting(line, &step, entries.into_iter().flatten());
-            if let Step::Note(text) = step {
-                oracle.write(&Entry::Note(Note { line, text }))?;
+        let (oracle, mut inverses) = (&mut self.session.oracle, Vec::new());
+        for ((edit, restored), (written, inverse)) in changes.into_iter().zip(made) {
+            let entry = self.survey.follow(&edit);
+            oracle.line = edit.follow(oracle.line).unwrap_or(oracle.line - 1);
+            oracle.write(&Entry::Edited(edit))?;
+            if let Some((line, step)) = written {
+                let is_last = line == self.draft.last_line() && step.action().is_none();
+                let target = step.target().filter(|_| is_last);
+                let sighted = target.and_then(|target| Sighting::of(&oracle.snapshot, target));
+                let entries =
+                    [restored, entry.clone(), sighted.and_then(|seen| seen.entry_for(&step))];
+                self.survey.keep_fitting(line, &step, entries.into_iter().flatten());
+                if let Step::Note(text) = step {
+                    oracle.write(&Entry::Note(Note { line, text }))?;
+                }
             }
+            inverses.insert(0, (inverse, entry));
         }
         self.draft.save_map(self.survey.stored(&oracle.redactor))?;
-        Ok(Undoing { edit: inverse, entry, last_line: self.draft.last_line() })
+        Ok(Undoing { changes: inverses, last_line: self.draft.last_line() })
     }
 
     /// Takes known secrets out of a line that the tester has typed. Gives its step, unless it is a comment.

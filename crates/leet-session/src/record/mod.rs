@@ -381,8 +381,10 @@ impl Recorder<'_, '_> {
         };
         let redactor = &mut self.session.oracle.redactor;
         let value = redactor.value(&variable).unwrap_or_default();
-        let Some(earlier) =
-            redactor.variables_holding(value).find(|name| *name != variable).map(str::to_owned)
+        let Some(earlier) = redactor
+            .variables_holding(value)
+            .find(|name| *name != variable && value.len() > 1)
+            .map(str::to_owned)
         else {
             return Ok(());
         };

@@ -170,6 +170,10 @@ impl<'s, 'a> Replay<'s, 'a> {
             Step::SaveLogin(name) => self.save_login(name).map(|()| StepOutcome::Done),
             Step::Note(_) | Step::Call(..) => Ok(StepOutcome::Done),
         });
+        self.session.unanswered = match &result {
+            Err(Halt::Driver(DriverError::UnexpectedDialog(message))) => Some(message.clone()),
+            _ => None,
+        };
         let outcome = match &result {
             Ok(outcome) => *outcome,
             Err(Halt::Driver(DriverError::Interrupted | DriverError::WriteStopped(_))) => {

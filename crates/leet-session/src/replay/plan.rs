@@ -7,7 +7,7 @@ use leet_model::{
     Reading, Remember, Step, Value,
 };
 use leet_run::{Blame, Problem};
-use leet_script::{App, AppKind, Item, Line, Script, Span, SyntaxError, print_item};
+use leet_script::{App, AppKind, Item, Line, Script, Span, SyntaxError, print_item, print_step};
 
 use super::misfit::misfit;
 use super::program::{expand, step_of};
@@ -95,6 +95,21 @@ impl Plan {
         } else {
             Err(problems)
         }
+    }
+
+    /// One for the same app and surroundings, with these steps. Going through the text makes sure that a
+    /// script will say what was done.
+    pub(crate) fn with_steps(&self, steps: &[Step]) -> Option<Self> {
+        let lines: Vec<_> = self.header().into_iter().chain(steps.iter().map(print_step)).collect();
+        Self::new(&self.file, &lines.join("\n"), self.base.as_ref(), |name| {
+            self.secrets.get(name).cloned()
+        })
+        .ok()
+    }
+
+    /// Without any that only starts the app.
+    pub(crate) fn own_steps(&self) -> impl Iterator<Item = (&Line, &Step)> {
+        self.program.iter().filter_map(|line| Some((line, step_of(line)?)))
     }
 
     /// `map` is `None` if there is no such file.
@@ -239,7 +254,7 @@ impl Plan {
 
     /// The script's steps, after one that starts the first app if the script does not.
     pub(crate) fn steps(&self) -> impl Iterator<Item = (&Line, Step)> {
-        let own = || self.program.iter().filter_map(|line| Some((line, step_of(line)?)));
+        let own = || self.own_steps();
         let first = own().map(|(_, step)| step).find(|step| !matches!(step, Step::Note(_)));
         let opening = self.opening().filter(|(_, opening)| {
             !matches!(

@@ -1,6 +1,7 @@
 pub mod check;
 pub mod demo;
 pub mod doctor;
+pub mod explore;
 pub mod init;
 pub mod inspect;
 pub mod record;

@@ -71,11 +71,6 @@ fn run(
 ) -> Result<ExitCode, Problem> {
     let rules = crate::rule_base::chosen(&options.rules)?;
     let purpose = if options.from.is_some() { Purpose::Resume } else { Purpose::Record };
-    let launch = Launch {
-        needs: rules.needs(),
-        reset: options.reset.as_deref(),
-        ..Launch::new(purpose, &options.timing, interrupt)
-    };
     let mut output =
         Output::create(&options.outputs, &rules, rules.needs(), Detail::Steps)?.with_report();
     // The app's window comes second, and so gets the focus.
@@ -83,10 +78,16 @@ fn run(
         Panel::open(Role::Record, &options.rules, &mut output, interrupt)?;
     }
     let panel = output.panel.clone();
-    let driver = match launch.start(start.plan()) {
-        Ok(driver) => driver,
-        Err(halt) => return halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),
+    let launch = Launch {
+        needs: rules.needs() | output.needs,
+        reset: options.reset.as_deref(),
+        ..Launch::new(purpose, &options.timing, interrupt)
     };
+    let driver =
+        match output.serve(start.plan(), interrupt).and_then(|()| launch.start(start.plan())) {
+            Ok(driver) => driver,
+            Err(halt) => return halt.into_problem().map_or(Ok(INTERRUPTED.into()), Err),
+        };
     let script = path.to_string_lossy().into_owned();
     output.log(&Entry::Session { script: script.clone() })?;
     let oracle = Oracle::new(&rules, rules.needs(), Some(&mut output));
@@ -106,6 +107,7 @@ fn run(
     oracle.end(result)?;
     let (secrets, mut blame) = (oracle.secrets(), None);
     drop(panel);
+    output.scrub(&secrets)?;
     output.finish(true)?;
     if let Some(session) =
         output.results.sessions.last().filter(|session| !session.steps.is_empty())

@@ -22,13 +22,13 @@ const USUAL_FOLDER: &str = "rules";
 pub struct NewRule {
     /// The file's, with no ending.
     name: String,
-    source: String,
+    pub source: String,
 }
 
 #[derive(Deserialize)]
 pub struct NewWaiver {
     pub finding: usize,
-    reason: String,
+    pub reason: String,
 }
 
 impl NewWaiver {

@@ -5,7 +5,7 @@ mod server;
 mod state;
 mod widget;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -45,6 +45,7 @@ pub struct Panel {
     shared: Arc<Shared>,
     errands: Receiver<Asked>,
     files: RefCell<Files>,
+    has_said_paused: Cell<bool>,
     _server: Server,
     _window: Option<Window>,
 }
@@ -77,8 +78,14 @@ impl Panel {
             std::thread::sleep(Duration::from_millis(20));
         }
         let files = RefCell::new(Files::new(rules));
-        output.panel =
-            Some(Rc::new(Self { shared, errands, files, _server: server, _window: window }));
+        output.panel = Some(Rc::new(Self {
+            shared,
+            errands,
+            files,
+            has_said_paused: Cell::default(),
+            _server: server,
+            _window: window,
+        }));
         Ok(())
     }
 
@@ -120,13 +127,16 @@ impl leet_session::Panel for Panel {
                 Errand::Waive(waiver) => {
                     let finding = self.shared.lock().finding(waiver.finding);
                     let finding = finding.ok_or("there is no such finding".to_owned());
-                    finding
+                    grant(Wish::Vet(waiver.reason.clone()))
+                        .and(finding)
                         .and_then(|finding| written(waiver.save(&finding)))
                         .and_then(|()| self.reload(grant))
                 }
                 Errand::SaveRule(rule) => {
-                    let saved = self.files.borrow_mut().save(&rule);
-                    written(saved).and_then(|()| self.reload(grant))
+                    let save = |()| written(self.files.borrow_mut().save(&rule));
+                    grant(Wish::Vet(rule.source.clone()))
+                        .and_then(save)
+                        .and_then(|()| self.reload(grant))
                 }
             };
             let _ = answer.send(result);
@@ -138,7 +148,11 @@ impl leet_session::Panel for Panel {
     }
 
     fn is_paused(&self) -> bool {
-        self.shared.lock().holds()
+        let holds = self.shared.lock().holds();
+        if !self.has_said_paused.replace(holds) && holds {
+            say("     Paused; go on in the panel.");
+        }
+        holds
     }
 
     fn tell(&self, news: News) {

@@ -17,11 +17,12 @@ use super::state::Shared;
 use super::{Asked, widget};
 
 const LARGEST_BODY: usize = 1 << 20;
-const MODULES: [&str; 5] = [
+const MODULES: [&str; 6] = [
     include_str!("../../page/ask.js"),
     include_str!("../../page/findings.js"),
     include_str!("../../page/steps.js"),
     include_str!("../../page/widgets.js"),
+    include_str!("../../page/untouched.js"),
     include_str!("../../page/panel.js"),
 ];
 const HEADERS: [(&str, &str); 5] = [
@@ -147,6 +148,7 @@ impl Site {
                 let (state, line) = (self.shared.lock(), number("line")? as usize);
                 json!({ "source": state.source(line), "step": state.story.current_step(line) })
             }
+            (Method::Get, "untouched") => self.shared.lock().story.untouched(),
             (Method::Get, "tree") => harmless(widget::tree(&snapshot(), &given("filter"))),
             (Method::Get, "widget") => {
                 let handle =

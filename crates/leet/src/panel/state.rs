@@ -151,7 +151,10 @@ impl State {
         let session = self.story.results.sessions.last();
         let steps = session.map_or(&[][..], |session| &session.steps);
         let lines = self.lines.iter().map(|(line, text)| {
-            let taken = steps.binary_search_by_key(line, |step| step.line).ok();
+            let taken = steps
+                .binary_search_by_key(line, |step| step.line)
+                .ok()
+                .filter(|at| self.editable_from.is_none() || steps[*at].text == *text);
             json!({ "line": line, "text": text, "outcome": taken.map(|at| steps[at].outcome) })
         });
         let mut view = harmless(json!({

@@ -51,7 +51,8 @@ pub fn card(pointed: Widget<'_>) -> Value {
         Some((reading, text))
     });
     let is_new = |(reading, text): &&(Reading, String)| {
-        *reading == Reading::Value || !text.is_empty() && *text != leet_locate::label(widget)
+        *reading == Reading::Value
+            || !text.is_empty() && (target.name.is_none() || *text != leet_locate::label(widget))
     };
     let reads = read
         .iter()

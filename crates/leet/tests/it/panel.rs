@@ -236,3 +236,46 @@ fn on_a_desktop_a_widget_is_picked_with_no_click_reaching_the_app() -> Result<()
     assert!(image::open(bench.path("recorded-run/screenshots/1.jpg"))?.width() < 700);
     Ok(())
 }
+
+#[test]
+fn a_step_keeps_its_answer_and_a_key_that_the_app_showed_before_it_was_typed_is_kept_nowhere()
+-> Result<()> {
+    let (bench, desktop) = (Bench::new(), Desktop::start()?);
+    let (hand, panel) = record(&bench, &desktop, "code.html");
+    hand.fill(r#"textbox "API key""#, "sk_live_ABCDEF99")?;
+    hand.fill(r#"textbox "Third""#, "7")?;
+    hand.point_at(r#"button "Send""#)?;
+    hand.gesture(&["click", "1"])?;
+    hand.until_script_ends_with(r#"the answer to "Sure?""#)?;
+    xtask::wait_for("the dialog's answer", || {
+        hand.xdotool(&["key", "Return", "sleep", "0.7"])
+            .ok()
+            .filter(|()| hand.script().contains("accept"))
+    })?;
+    hand.click(r#"button "Done""#)?;
+    let lines = bench.recorded();
+    let [key, digit, send, accept, done] = [0, 1, 2, 3, 4].map(|index| &*lines[index]);
+    assert_eq!(digit, r#"type textbox "Third" $TEST_THIRD"#);
+
+    panel.does(json!({ "edit": { "move": { "line": 9, "to": 10 } } }));
+    assert_eq!(bench.recorded(), [key, digit, done, send, accept]);
+    panel.does(json!({ "edit": { "remove": { "line": 10 } } }));
+    assert_eq!(bench.recorded(), [key, digit, done]);
+    (0..2).for_each(|_| panel.does(json!("undo")));
+    assert_eq!(bench.recorded(), lines);
+    assert_eq!(panel.state()["lines"][3]["outcome"], "done");
+    assert!(
+        panel
+            .refusal(json!({ "save-rule": { "name": "a", "source": "sk_live_ABCDEF99" } }))
+            .is_some()
+    );
+    assert!(hand.finish()?.success());
+
+    assert!(!bench.all_files().contains("ABCDEF99"));
+    let screenshots = fs::read_dir(bench.path("recorded-run/screenshots"))?.flatten();
+    let screenshots: Vec<_> =
+        screenshots.filter_map(|file| image::open(file.path()).ok()).collect();
+    assert!(!screenshots.is_empty());
+    assert!(screenshots.iter().all(|each| crate::reports::pure(&each.to_rgb8(), 1).is_empty()));
+    Ok(())
+}

@@ -60,7 +60,7 @@ fn screenshots(bench: &Bench) -> Vec<RgbImage> {
 }
 
 /// The pixels that are close to pure red, green or blue.
-fn pure(image: &RgbImage, channel: usize) -> Vec<(u32, u32)> {
+pub fn pure(image: &RgbImage, channel: usize) -> Vec<(u32, u32)> {
     let is_pure = |colour: &[u8]| {
         (0..3).all(|each| if each == channel { colour[each] > 200 } else { colour[each] < 60 })
     };
@@ -241,6 +241,24 @@ fn a_baseline_accepts_what_moves_fails_what_is_new_and_lists_what_is_fixed() {
     let ran = bench.replay(&[]);
     ran.exits(1).says(&["1 error, 1 warning, 1 in the baseline, 2 fixed", "no milk"]);
     assert_eq!(ran.json["fixed"][1]["rule"], "uncaught-exception");
+
+    fs::copy(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pages/tally.html"),
+        bench.path("page.html"),
+    )
+    .unwrap();
+    fs::copy(bench.path("page.html"), bench.path("like.html")).unwrap();
+    let on = |pages: &[&str], option| {
+        let opens =
+            pages.iter().map(|page| format!("open \"file://{}\"\n", bench.path(page).display()));
+        bench.run(
+            &opens.collect::<String>(),
+            &["--select", "nameless-control", "--baseline", "b.json", option],
+        )
+    };
+    on(&["page.html"], "--update-baseline").exits(0);
+    on(&["page.html", "like.html"], "--no-heal").says(&["1 warning, 1 in the baseline"]);
+    bench.write(SCRIPT, MOVING);
 
     // Neither a rule nor a script that was left out loses its findings.
     bench.write("other.leet", "open \"/first.html\"");

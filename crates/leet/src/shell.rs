@@ -1,20 +1,22 @@
-//! The user's command that puts the app's data back.
+//! Runs the user's own commands.
 
-use std::io::{Read, Seek};
-use std::process::{Command, Stdio};
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use leet_model::{DriverError, Interrupt};
 use leet_run::{Blame, Problem};
 use leet_session::Halt;
 
-const RESET_LINES_SHOWN: usize = 10;
+const LINES_SHOWN: usize = 10;
 /// What a shell exits with when it cannot find or run the command.
 const NO_SUCH_COMMAND: [i32; 2] = [126, 127];
 
-pub fn run(command: &str, interrupt: &Interrupt) -> Result<(), Halt> {
+/// `option` is the one that gave it. Gives all that it has printed.
+pub fn run(option: &str, command: &str, interrupt: &Interrupt) -> Result<String, Halt> {
     let failure = |error: std::io::Error| {
-        Problem::new(Blame::Surroundings, format!("cannot run the --reset command: {error}"))
+        Problem::new(Blame::Surroundings, format!("cannot run the {option} command: {error}"))
     };
     // A pipe would stay open for as long as any server that the command starts.
     let mut said = tempfile::tempfile().map_err(failure)?;
@@ -28,22 +30,25 @@ pub fn run(command: &str, interrupt: &Interrupt) -> Result<(), Halt> {
             return Err(DriverError::Interrupted.into());
         }
         match child.try_wait().map_err(failure)? {
-            Some(status) if status.success() => return Ok(()),
             Some(status) => break status,
             None => std::thread::sleep(Duration::from_millis(5)),
         }
     };
+    let said = text_of(&mut said).map_err(failure)?;
+    if status.success() { Ok(said) } else { Err(failed(option, status, &said).into()) }
+}
+
+pub fn text_of(file: &mut File) -> io::Result<String> {
     let mut bytes = Vec::new();
-    said.rewind().and_then(|()| said.read_to_end(&mut bytes)).map_err(failure)?;
-    let text = String::from_utf8_lossy(&bytes);
-    let lines: Vec<_> = text.lines().map(str::to_owned).collect();
+    file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn failed(option: &str, status: ExitStatus, said: &str) -> Problem {
+    let lines: Vec<_> = said.lines().map(str::to_owned).collect();
     let is_mistyped = status.code().is_some_and(|code| NO_SUCH_COMMAND.contains(&code));
-    let problem = Problem::new(
-        if is_mistyped { Blame::Input } else { Blame::Surroundings },
-        format!("the --reset command failed with {status}"),
-    );
-    Err(problem
-        .notes(lines[lines.len().saturating_sub(RESET_LINES_SHOWN)..].to_vec())
+    let blame = if is_mistyped { Blame::Input } else { Blame::Surroundings };
+    Problem::new(blame, format!("the {option} command failed with {status}"))
+        .notes(lines[lines.len().saturating_sub(LINES_SHOWN)..].to_vec())
         .help("run it by itself to see why")
-        .into())
 }
