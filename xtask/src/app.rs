@@ -1,7 +1,8 @@
 //! `cargo xtask app`: real applications to record and replay against.
 
 mod components;
-mod django;
+pub(crate) mod django;
+mod editor;
 pub mod npm;
 mod swagger;
 pub mod venv;
@@ -15,6 +16,7 @@ use clap::{Args, ValueEnum};
 use crate::paths;
 pub use components::Components;
 pub use django::Django;
+pub(crate) use editor::Editor;
 pub use swagger::Swagger;
 
 #[derive(Args)]

@@ -10,6 +10,7 @@ pub mod healing;
 mod paths;
 mod release;
 pub mod relocation;
+pub mod study;
 pub mod trial;
 
 pub use app::{Components, Django, Swagger};

@@ -1,5 +1,5 @@
 use clap::Parser;
-use xtask::{app, bench, healing, relocation, trial};
+use xtask::{app, bench, healing, relocation, study, trial};
 
 /// Development commands for LEET.
 #[derive(Parser)]
@@ -15,6 +15,8 @@ enum Task {
     Random(trial::random::Options),
     /// Measure the matcher on pairs of old and new pages, or fit its weights to them
     Relocation(relocation::Options),
+    /// Seed faults into Django admin and JSON Editor, and count what checks, rules and exploring catch
+    Study(study::Options),
     #[command(hide = true)]
     TimeLookup { run: std::path::PathBuf },
     #[command(hide = true)]
@@ -30,6 +32,7 @@ fn main() -> anyhow::Result<()> {
         Task::Healing(options) => healing::run(&options),
         Task::Random(options) => trial::random::run(&options),
         Task::Relocation(options) => relocation::run(&options),
+        Task::Study(options) => study::run(&options),
         Task::TimeLookup { run } => bench::lookup::time(&run),
         Task::TimeFirstSnapshot { command } => bench::desktop::time_first_snapshot(&command),
         Task::Trial(options) => trial::run(&options),

@@ -142,14 +142,22 @@ fn unmapped(code: &Code, has_run: &[bool]) -> FileCoverage {
 /// The same, for lines that are known only by the places in the script at which their code starts.
 fn mapped(code: &Code, has_run: &[bool], address: &str, map: &SourceMap) -> Vec<FileCoverage> {
     let generated = lines_of(&code.source);
+    let is_blank = Vec::from_iter(code.source.encode_utf16().map(|unit| unit <= b' '.into()));
+    let mut last_place = None;
     let mut sources = BTreeMap::<u32, BTreeMap<u32, Pieces>>::new();
     for token in map.tokens().filter(|token| token.has_source()) {
         let at = generated
             .get(token.get_dst_line() as usize)
             .map(|line| line.start + token.get_dst_col() as usize);
+        // Bundlers map a line's indentation to where the line above has ended.
+        let place = (token.get_src_id(), token.get_src());
+        let is_repeated = last_place.replace(place) == Some(place);
+        let counts =
+            |at: &usize| is_blank.get(*at).is_some_and(|is_blank| !is_blank || !is_repeated);
+        let Some(at) = at.filter(counts) else { continue };
         let pieces =
             sources.entry(token.get_src_id()).or_default().entry(token.get_src_line()).or_default();
-        pieces.extend(at.filter(|at| *at < has_run.len()).map(|at| (token.get_src_col(), at)));
+        pieces.push((token.get_src_col(), at));
     }
     let ignored: Vec<_> = map.ignore_list().collect();
     let file = |(id, pieces): (u32, BTreeMap<u32, Pieces>)| {

@@ -75,6 +75,9 @@ export function bringIntoView(serial, { at, block }) {
 /** @param {Element} element @param {Point} at */
 function pointOn(element, at) {
   const { left, top, width, height } = boxOf(element);
+  // The root takes presses beyond its own box.
+  if (element === document.documentElement)
+    return { x: Math.round(left) + at.x, y: Math.round(top) + at.y };
   const within = (/** @type {number} */ offset, /** @type {number} */ side) =>
     Math.max(Math.min(offset, Math.ceil(side) - 1), 0);
   return { x: Math.round(left) + within(at.x, width), y: Math.round(top) + within(at.y, height) };

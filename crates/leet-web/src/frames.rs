@@ -62,6 +62,7 @@ impl WebDriver {
                 let delta = self.tree.remove(&id);
                 return self.publish(delta);
             }
+            ("lifecycleEvent", _) if event.name != "load" => return,
             _ if id.is_empty() => return,
             _ => {}
         }
@@ -85,7 +86,7 @@ impl WebDriver {
                     }
                 }
             }
-            "frameStoppedLoading" => {
+            "frameStoppedLoading" | "lifecycleEvent" => {
                 (frame.is_leaving, frame.is_loading, frame.is_stirred) = (false, false, true)
             }
             _ => {}

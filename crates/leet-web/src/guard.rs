@@ -134,6 +134,8 @@ impl WebDriver {
                 "Fetch.failRequest",
                 json!({ "requestId": request_id, "errorReason": "Aborted" }),
             );
+            let stopped = format!("the way to {}", origin.unwrap_or_default());
+            self.fault.get_or_insert(DriverError::WriteStopped(stopped));
             return Some(());
         }
         let may_go_there = match &self.options.writes {

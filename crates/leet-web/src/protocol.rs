@@ -39,6 +39,8 @@ pub struct FrameEvent {
     /// The field that has opened a dialog for files.
     pub backend_node_id: Option<u64>,
     pub window_features: Vec<String>,
+    /// Of a stage in a document's life.
+    pub name: String,
     pub frame_id: String,
     pub frame: Frame,
     pub url: String,

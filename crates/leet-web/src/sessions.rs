@@ -89,6 +89,10 @@ impl WebDriver {
                 ),
             ]);
         }
+        // One that needs no request may have loaded by now, and only these events tell of the past.
+        if kind == Kind::Frame {
+            commands.push(("Page.setLifecycleEventsEnabled", json!({ "enabled": true })));
+        }
         for (method, params) in commands {
             self.connection.send(Some(session), method, params);
         }

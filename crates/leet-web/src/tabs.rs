@@ -36,6 +36,8 @@ pub struct Tab {
     opened_at: Option<Instant>,
     /// Nothing is known to have asked for it, and it has yet to show a page.
     is_blank: bool,
+    /// A page has opened it, and has yet to say so.
+    is_unannounced: bool,
 }
 
 impl Tab {
@@ -96,15 +98,19 @@ impl WebDriver {
     pub(crate) fn expect_tab(&mut self, features: &[String]) {
         self.tabs.expected = Some((Instant::now(), size_in(features)));
         // The page's word and the browser's come by different routes, in either order.
-        let is_new = |tab: &Tab| tab.opened_at.is_some_and(|at| at.elapsed() < LONGEST_CLOSING);
+        let is_new = |tab: &Tab| {
+            let longest = if tab.is_unannounced { LONGEST_OPENING } else { LONGEST_CLOSING };
+            tab.opened_at.is_some_and(|at| at.elapsed() < longest)
+        };
         if let Some(tab) = self.tabs.all.iter().rposition(is_new) {
             self.claim(tab);
         }
     }
 
     fn claim(&mut self, tab: usize) {
-        let size = self.tabs.expected.take().and_then(|(_, size)| size);
-        (self.tabs.all[tab].own_size, self.tabs.all[tab].is_blank) = (size, false);
+        let (expected, own) = (self.tabs.expected.take(), &mut self.tabs.all[tab]);
+        own.own_size = expected.and_then(|(_, size)| size).or(own.own_size);
+        (own.is_unannounced, own.is_blank) = (expected.is_none() && !own.is_blank, false);
         self.size_tab(tab);
         self.put_in_front(tab);
     }

@@ -105,6 +105,12 @@ impl Site {
         command::output(&mut self.database("dump"))
     }
 
+    /// The folder that holds Django and what it needs.
+    pub fn packages(&self) -> Result<PathBuf> {
+        let asking = ["-c", "import site; print(site.getsitepackages()[0])"];
+        Ok(command::output(Command::new(&self.python).args(asking))?.trim().into())
+    }
+
     /// Keeps a second server from seeding over the data of a running one.
     fn claim_data(&self) -> Result<File> {
         let folder = self.data_dir.display();
@@ -119,7 +125,7 @@ impl Site {
         }
     }
 
-    fn seed(&self, password: &str) -> Result<()> {
+    pub fn seed(&self, password: &str) -> Result<()> {
         // To SQLite, an empty file is a new database.
         File::create(self.data_dir.join("live.sqlite3"))?;
         command::output(self.manage("seed").env(Django::PASSWORD_VARIABLE, password))?;
@@ -152,13 +158,13 @@ impl Site {
         self.data_dir.join("server.log")
     }
 
-    fn manage(&self, action: &str) -> Command {
+    pub fn manage(&self, action: &str) -> Command {
         let mut manage = self.script("manage.py");
         manage.arg(action).env("LIBRARY_DATA", &self.data_dir);
         manage
     }
 
-    fn database(&self, action: &str) -> Command {
+    pub fn database(&self, action: &str) -> Command {
         let mut database = self.script("database.py");
         database.arg(action).arg(&self.data_dir);
         database

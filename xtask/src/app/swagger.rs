@@ -114,6 +114,7 @@ pub(super) fn media_type(address: &str) -> &'static str {
         Some("js") => "text/javascript",
         Some("json") => "application/json",
         Some("png") => "image/png",
+        Some("svg") => "image/svg+xml",
         _ => "text/html",
     }
 }

@@ -21,6 +21,14 @@ pub fn judge_unseen(widget: &Subject<'_>, message: &str) -> Verdict {
         return Verdict::Pass;
     }
     let widget = widget.in_tree();
+    // A menu or dialog parks the focus on a button that is nothing else, and so withholds nothing.
+    let is_bare = widget.name.as_deref() == Some("")
+        && widget.id.is_none()
+        && widget.attribute(attribute::CLASS).is_none()
+        && widget.children().next().is_none();
+    if is_bare && widget.attribute(attribute::TAG) == Some("button") {
+        return Verdict::Pass;
+    }
     // Styled fields hide the real input, and let its label or a control around it take the click.
     let stand_in = widget
         .ancestors()

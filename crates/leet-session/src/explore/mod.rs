@@ -93,7 +93,7 @@ pub fn explore(
     let (mut mapper, screens) = oracle.mapper.take().unwrap_or_default();
     let mut last_line = oracle.line;
     let refuted = match &ended {
-        Ok(()) | Err(Halt::Fatal) => None,
+        Ok(()) | Err(Halt::Fatal | Halt::Problem(Problem { blame: Blame::Script, .. })) => None,
         Err(Halt::Problem(Problem { blame: Blame::App, message, .. })) => Some(message.clone()),
         Err(Halt::Driver(DriverError::WriteStopped(write))) => {
             let notice = format!(
@@ -221,12 +221,12 @@ impl Explorer<'_, '_> {
             self.oracle.coverage = std::mem::take(&mut oracle.coverage);
             self.oracle.checker.add_tallies(oracle.checker.tallies());
             // Only the faults of rules let a session go on.
-            let faults = oracle
+            let mut faults = oracle
                 .results
                 .iter()
                 .flat_map(|results| &results.sessions)
                 .flat_map(|session| &session.problems);
-            faults.cloned().next().map_or(result, |fault| Err(fault.into()))?;
+            faults.next().cloned().map_or(result, |fault| Err(fault.into()))?;
         }
         if self.tally.starts == 0 {
             return Ok(());
@@ -356,7 +356,10 @@ impl Explorer<'_, '_> {
     /// Of several trails to one finding the shortest is kept.
     fn suspect(&mut self, finding: &Finding, trail: &Trail, start: &Start, probe: Option<Item>) {
         let (sign, words) = (Sign::of(finding), finding.message.clone());
-        let at = self.suspects.iter().position(|known| known.sign == sign);
+        // A text is known by its first words, which depend on the path.
+        let at = self.suspects.iter().position(|known| {
+            known.sign == sign || known.sign.rule() == sign.rule() && known.words == words
+        });
         if at.is_some_and(|at| {
             self.suspects[at].number.is_some() || self.suspects[at].trail.len() <= trail.len()
         }) {
@@ -385,10 +388,8 @@ fn report(
     mut suspects: Vec<Suspect>,
 ) -> Result<(), Halt> {
     let rules = oracle.rules;
-    let rule_of = |sign: &Sign| match sign {
-        Sign::Finding(id, _) => rules.rules().iter().position(|rule| rule.info.id == *id),
-        Sign::Refuted(_) => None,
-    };
+    let rule_of =
+        |sign: &Sign| rules.rules().iter().position(|rule| Some(&*rule.info.id) == sign.rule());
     suspects.sort_by_key(|suspect| {
         rule_of(&suspect.sign).map(|rule| rules.rules()[rule].info.severity)
     });

@@ -30,6 +30,10 @@ pub enum Sign {
 }
 
 impl Sign {
+    pub fn rule(&self) -> Option<&str> {
+        if let Self::Finding(rule, _) = self { Some(rule) } else { None }
+    }
+
     pub fn of(finding: &Finding) -> Self {
         let numbered = finding.key.strip_suffix(')').and_then(|key| key.rsplit_once(" ("));
         let key = numbered.filter(|(_, number)| number.parse::<usize>().is_ok());

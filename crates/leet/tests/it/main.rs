@@ -3,11 +3,13 @@
 mod cleanup;
 mod commands;
 mod components;
+mod coverage;
 mod desktop;
 mod django;
 mod documents;
 mod errors;
 mod examples;
+mod explore;
 mod files;
 mod gestures;
 mod healing;

@@ -330,7 +330,7 @@ fn a_right_click_and_a_dragged_slider_are_one_step_each() {
         &[
             r#"right-click paragraph "Menu here""#,
             r#"set slider "Volume" "100""#,
-            "click document at 150,212",
+            "click document at 150,220",
             r#"click button "Plus""#,
         ],
         &["menu", "volume 100", "plus"],

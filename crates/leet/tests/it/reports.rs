@@ -45,7 +45,7 @@ fn valid_sarif(bench: &Bench) -> Value {
 }
 
 /// Replays steps on a report, with the default rules.
-fn on_report(bench: &Bench, viewport: &str, steps: &str) -> Ran {
+pub fn on_report(bench: &Bench, viewport: &str, steps: &str) -> Ran {
     let script = format!(
         "app web \"file://{}\"\nviewport {viewport}\n{steps}",
         bench.path("r.html").display()

@@ -45,6 +45,10 @@ if injected := os.environ.get("LIBRARY_INJECTED"):
     STATICFILES_DIRS = [("injected", injected)]
     MIDDLEWARE.append("project.inject.middleware")
 
+if "REMOTE_USER" in os.environ:
+    AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.RemoteUserBackend"]
+    MIDDLEWARE.append("django.contrib.auth.middleware.RemoteUserMiddleware")
+
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

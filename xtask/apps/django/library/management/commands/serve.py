@@ -1,5 +1,6 @@
 import os
 import socket
+import stat
 import sys
 import threading
 
@@ -19,11 +20,12 @@ class AnnouncingServer(WSGIServer):
 
 
 class Command(runserver.Command):
-    help = "Is runserver, but prints only its port, once it listens, and ends with its input."
+    help = "Is runserver, but prints only its port, once it listens, and ends with a piped input."
     server_cls = AnnouncingServer
 
     def execute(self, *args: str, **options: object) -> None:
-        threading.Thread(target=exit_with_parent, daemon=True).start()
+        if stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode):
+            threading.Thread(target=exit_with_parent, daemon=True).start()
         super().execute(*args, **{**options, "stdout": sys.stderr})
 
 
