@@ -65,7 +65,9 @@ pub fn destination(link: Widget<'_>) -> Option<Url> {
 }
 
 fn name_of(control: Widget<'_>) -> String {
-    let label = without_generated(&label(control));
+    // What was typed into an editor is not its name.
+    let is_named = control.given_name().is_some() || !control.is(States::EDITABLE);
+    let label = if is_named { without_generated(&label(control)) } else { String::new() };
     let item = control
         .ancestors()
         .find(|outer| matches!(outer.role, Role::Row | Role::ListItem | Role::Article));

@@ -160,6 +160,8 @@ bitflags::bitflags! {
         const POLLED = 1 << 4;
         /// Which of the app's code runs. A desktop app is asked to close at the end, so that it writes that down.
         const COVERAGE = 1 << 5;
+        /// The state that a step leads to, sooner than a person would see it: short timers and animations are hurried.
+        const HASTE = 1 << 6;
     }
 }
 

@@ -38,6 +38,8 @@ pub struct Session<'a> {
     pub(crate) on_trial: Option<(usize, Heal)>,
     pub(crate) panel: Option<&'a dyn Panel>,
     pub(crate) is_picking: bool,
+    /// Whether steps may come faster than a person's.
+    pub(crate) is_hasty: bool,
     /// What a dialog said that the last step had no answer for, in quotes.
     pub(crate) unanswered: Option<String>,
 }
@@ -54,6 +56,7 @@ impl<'a> Session<'a> {
             on_trial: None,
             panel: None,
             is_picking: false,
+            is_hasty: false,
             unanswered: None,
         }
     }

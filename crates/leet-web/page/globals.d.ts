@@ -41,7 +41,7 @@ type PatternName =
 declare const SETTINGS: {
   recording: boolean;
   needs: Record<
-    "TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING" | "POLLED" | "COVERAGE",
+    "TRANSIENTS" | "ALL_BOUNDS" | "COVERING" | "CLIPPING" | "POLLED" | "COVERAGE" | "HASTE",
     boolean
   >;
   limits: Limits;

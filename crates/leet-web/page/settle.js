@@ -75,9 +75,11 @@ export function glance(patience) {
 function conclude(patience, churning) {
   churningSince = churning ? Math.min(churningSince, performance.now()) : Infinity;
   endlessChurn = churning && (endlessChurn || performance.now() - churningSince > LONGEST_CHURN);
+  const moving = animations().filter(matters);
+  if (SETTINGS.needs.HASTE) for (const each of moving) if (each.playbackRate) each.finish();
   const busy =
     ask({ ask: "pending", ...patience }) ||
-    (animations().some(matters) ? "an animation" : "") ||
+    (moving.length > 0 ? "an animation" : "") ||
     (isTapPending() ? "a tap" : "") ||
     (churning && !endlessChurn ? "scrolling or scheduled work" : "");
   if (!busy) flush();

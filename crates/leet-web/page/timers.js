@@ -1,5 +1,5 @@
 // Runs in the page's own world, where alone its timers can be seen. It changes nothing that they do,
-// and tells which of them the current step set off, as opposed to clocks, polls and endless loops.
+// unless in haste, and tells which of them the current step set off, as opposed to clocks, polls and endless loops.
 
 /** A chain of callbacks that lasts longer than this many milliseconds is taken to be endless. */
 const LONGEST_LOOP = 600;
@@ -10,6 +10,9 @@ const POLL_DELAY = 100;
 const POLL_REPEATS = 2;
 /** Frameworks that poll their data to update the page do so at least this often. */
 const LONGEST_DATA_POLL = 150;
+
+/** In haste, a step's timers of up to this many milliseconds run so many times sooner. */
+const [LONGEST_HURRIED, HASTE] = [1000, 50];
 
 /** @typedef {{ step: number, fired: number, since: number, last: number, standing: boolean }} Site */
 /** @typedef {{ step: number, site: Site, delay: number, due: number, until: number, idleAt: number, busyTicks: number }} Work */
@@ -23,6 +26,8 @@ const Answer = CustomEvent;
 const now = performance.now.bind(performance);
 
 let step = 0;
+/** How far haste has put the page's clocks ahead. */
+let skew = 0;
 let posts = 0;
 /** When the step last ran code. Until it is first asked about, that is taken to be now. */
 let workedAt = Infinity;
@@ -82,12 +87,25 @@ function watchScheduling(name, pending) {
       const until = repeats ? now() + LONGEST_LOOP : Infinity;
       const mayPollData =
         SETTINGS.needs.POLLED && repeats && delay >= POLL_DELAY && delay <= LONGEST_DATA_POLL;
-      const due = now() + delay;
+      const isHurried =
+        SETTINGS.needs.HASTE && owned && name === "setTimeout" && delay <= LONGEST_HURRIED;
+      const [due, dueByPage] = [now() + delay, now() + delay + skew];
+      if (isHurried) rest[0] = delay / HASTE;
       const idleAt = mayPollData ? -Infinity : Infinity;
-      const work = { step: owned ? step : NO_STEP, site, delay, due, until, idleAt, busyTicks: 0 };
+      const work = {
+        step: owned ? step : NO_STEP,
+        site,
+        delay: isHurried ? 0 : delay,
+        due,
+        until,
+        idleAt,
+        busyTicks: 0,
+      };
       /** @this {unknown} @param {unknown[]} values */
       function run(...values) {
         if (!repeats) pending.delete(id);
+        // A debounce looks at the clock, and would wait again.
+        if (isHurried) skew = Math.max(skew, Math.ceil(dueByPage - now()) + 1);
         if (now() > until) work.step = NO_STEP;
         site.fired += 1;
         site.last = now();
@@ -147,6 +165,10 @@ function answer(event) {
 watchScheduling("setTimeout", timers);
 watchScheduling("setInterval", timers);
 watchScheduling("requestAnimationFrame", frames);
+for (const clock of SETTINGS.needs.HASTE ? [Date, performance] : []) {
+  const read = clock.now.bind(clock);
+  clock.now = () => read() + skew;
+}
 watchCalls(window, "clearTimeout", (id) => timers.delete(id));
 watchCalls(window, "clearInterval", (id) => timers.delete(id));
 watchCalls(window, "cancelAnimationFrame", (id) => frames.delete(id));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use leet_linux::{AppOptions, Desktop, DesktopOptions, LinuxDriver};
-use leet_model::{AppId, Command, DriverError, Interrupt, Needs, Writes};
+use leet_model::{AppId, Command, Driver, DriverError, Interrupt, Needs, Writes};
 use leet_script::{App, AppKind};
 use leet_session::{Apps, Halt, Plan};
 use leet_web::{Mode, WebDriver, WebOptions};
@@ -60,6 +60,10 @@ impl<'a> Launch<'a> {
             })?;
             Ok(apps?)
         })
+    }
+
+    pub fn start_with(self, plan: &Plan, more: Needs) -> Result<Box<dyn Driver>, Halt> {
+        Ok(Box::new(Self { needs: self.needs | more, ..self }.start(plan)?))
     }
 
     fn drivers(&self, plan: &Plan) -> Result<Apps, DriverError> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use leet_locate::ObjectMap;
-use leet_model::{Driver, DriverError, Interrupt, Snapshot, Writes};
+use leet_model::{DriverError, Interrupt, Snapshot, Writes};
 use leet_rules::RuleBase;
 use leet_run::{Blame, Problem};
 use leet_session::{Exploring, Halt, Oracle, Plan, Probing, Session};
@@ -27,8 +27,7 @@ impl Runner<'_> {
     pub fn run(&self, plan: &Plan, output: &mut Output) -> Result<(), Problem> {
         let (folder, _temporary) = repro_folder(output);
         self.session(plan, None, output, |oracle| {
-            let launch =
-                || Ok(Box::new(self.launch(self.options.writes()).start(plan)?) as Box<dyn Driver>);
+            let launch = |more| self.launch(self.options.writes()).start_with(plan, more);
             let (settings, deadline) =
                 (self.options.settings(false), Instant::now() + self.options.probe_budget());
             leet_session::probe(
@@ -53,8 +52,9 @@ impl Runner<'_> {
         let explore = |oracle: &mut Oracle<'_>, ended| {
             exploring.origins = oracle.origins(plan);
             let origins = Some(exploring.origins.clone());
-            let later = Launch { needs, origins, ..self.launch(self.options.writes()) };
-            let launch = || Ok(Box::new(later.start(plan)?) as Box<dyn Driver>);
+            let later =
+                || Launch { needs, origins: origins.clone(), ..self.launch(self.options.writes()) };
+            let launch = |more| later().start_with(plan, more);
             let probing = Probing {
                 launch: &launch,
                 settings: self.options.settings(false),

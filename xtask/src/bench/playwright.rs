@@ -50,7 +50,11 @@ impl Playwright {
             serde_json::from_str(&process.stdout).context("cannot read Playwright's results")?;
         ensure!(counted == clicks, "the page counted {counted} of Playwright's {clicks} clicks");
         let intended = trial.page.elements;
-        ensure!(elements == intended, "the page has {elements} elements, not {intended}");
+        let is_in_one_tree = matches!(trial.page.kind, super::Kind::Table | super::Kind::Cards);
+        ensure!(
+            elements == intended || !is_in_one_tree,
+            "the page has {elements} elements, not {intended}"
+        );
         let step_ms = median(click_ms.split_off(trial.warm_up));
         Ok(Cost { step_ms, wall_clock_step_ms: None, peak_kib: process.peak_kib })
     }

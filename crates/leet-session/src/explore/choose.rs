@@ -19,6 +19,8 @@ use crate::repro::Leg;
 const TO_A_NEW_SCREEN: f64 = 60.0;
 const NEVER_TRIED: f64 = 30.0;
 const NOT_TRIED_HERE: f64 = 3.0;
+/// For each untried control that it reveals.
+const HIDDEN: f64 = 8.0;
 const FRUITFUL: f64 = 4.0;
 const WAY_BACK: f64 = 0.4;
 const PLAIN_CONTENT: f64 = 1.5;
@@ -43,6 +45,8 @@ pub struct Chooser<'a> {
     typed: FxHashMap<String, Vec<Value>>,
     queue: VecDeque<Move>,
     last: Option<Place>,
+    /// The control that was last used, and the names of those that were there before.
+    cause: Option<(Place, FxHashSet<String>)>,
     failures: usize,
 }
 
@@ -54,6 +58,8 @@ struct Record {
     is_barred: bool,
     /// The dialog that it opens.
     asks: Option<Answer>,
+    /// The controls that it brings onto its own screen, as a menu's button does.
+    reveals: FxHashSet<String>,
 }
 
 enum Move {
@@ -98,12 +104,13 @@ impl<'a> Chooser<'a> {
             typed,
             queue,
             last: None,
+            cause: None,
             failures: 0,
         }
     }
 
     pub fn restart(&mut self) {
-        (self.queue, self.last, self.failures) = Default::default();
+        (self.queue, self.last, self.cause, self.failures) = Default::default();
     }
 
     /// For each screen, how much is untried on it or near it.
@@ -133,9 +140,41 @@ impl<'a> Chooser<'a> {
         promise
     }
 
+    /// For each control of a screen, how much that is untried and not `shown` lies behind it.
+    fn behind(&self, screen: &str, shown: impl Fn(&str) -> bool) -> FxHashMap<&str, f64> {
+        let own = self
+            .records
+            .iter()
+            .filter(|((own, _), record)| own == screen && !record.reveals.is_empty());
+        let own = Vec::from_iter(own.map(|((_, name), record)| {
+            (name.as_str(), Vec::from_iter(record.reveals.iter().filter(|name| !shown(name))))
+        }));
+        let mut behind = FxHashMap::default();
+        for _ in 0..3 {
+            let worth = |hidden: &[&String]| {
+                let untried =
+                    hidden.iter().filter(|name| !self.tried.contains(**name)).count() as f64;
+                let deeper = hidden.iter().filter_map(|name| behind.get(name.as_str()));
+                deeper.fold(untried.min(MOST_COUNTED), |best, each| best.max(each * ONE_STEP_AWAY))
+            };
+            behind = own.iter().map(|(name, hidden)| (*name, worth(hidden))).collect();
+        }
+        behind
+    }
+
     /// `None` if there is nothing to do. `has_history` if going back stays in the app.
     pub fn next(&mut self, snapshot: &Snapshot, mapper: &Mapper, has_history: bool) -> Option<Leg> {
         let (finder, controls) = (Finder::new(snapshot), mapper.controls(snapshot));
+        let shown = FxHashSet::from_iter(controls.iter().map(|(_, name)| (*name).to_owned()));
+        if let Some((cause, before)) =
+            self.cause.take().filter(|((screen, _), _)| *screen == mapper.screen)
+        {
+            self.records
+                .entry(cause)
+                .or_default()
+                .reveals
+                .extend(shown.difference(&before).cloned());
+        }
         let avoided: Vec<_> = self
             .avoided
             .iter()
@@ -179,7 +218,7 @@ impl<'a> Chooser<'a> {
             else {
                 continue;
             };
-            self.last = Some(place);
+            (self.last, self.cause) = (Some(place.clone()), Some((place, shown)));
             let answer =
                 asks.map(|asks| Step::Answer(Answer { accepts: self.random.u8(..4) > 0, ..asks }));
             return Some([Step::Do(action)].into_iter().chain(answer).collect());
@@ -246,6 +285,7 @@ impl<'a> Chooser<'a> {
         });
         seen.for_each(|(control, name)| groups.entry(*name).or_default().push(*control));
         let (promise, screen) = (self.promise(&mapper.atlas), mapper.atlas.0.get(&mapper.screen)?);
+        let behind = self.behind(&mapper.screen, |name| groups.contains_key(name));
         let worth = |name: &str| {
             let (control, record) = (
                 screen.controls.get(name)?,
@@ -262,8 +302,13 @@ impl<'a> Chooser<'a> {
                 None => 1.0 / f64::from(1 + tries).sqrt(),
             };
             let luck = record.map_or(0.0, |record| record.luck * FRUITFUL);
+            let hidden = behind
+                .get(name)
+                .map_or(0.0, |untried| untried * HIDDEN / f64::from(1 + tries).sqrt());
             Some(
-                own + luck + beyond.flatten().map_or(0.0, |promise| promise / f64::from(2 + tries)),
+                own + luck
+                    + hidden
+                    + beyond.flatten().map_or(0.0, |promise| promise / f64::from(2 + tries)),
             )
         };
         let mut moves: Vec<_> =

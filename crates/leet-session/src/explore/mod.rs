@@ -26,6 +26,10 @@ use crate::{Halt, Oracle, Plan, Probing};
 
 /// A longer trip costs more to shrink than a fresh start does.
 const LONGEST_TRIP: usize = 120;
+/// After so many steps that bring nothing new, another start is more likely to.
+const LONGEST_LULL: usize = 50;
+/// A start that takes this many steps to reach is chosen half as often.
+const FAR: f64 = 8.0;
 const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Default)]
@@ -209,7 +213,7 @@ impl Explorer<'_, '_> {
         while !self.is_over()
             && let Some(start) = self.choose_start()
         {
-            let mut trip = Trip::start(self.plan, self.oracle.rules, self.probing)?;
+            let mut trip = Trip::start(self.plan, self.oracle.rules, self.probing, true)?;
             let oracle = &mut trip.session.oracle;
             oracle.mapper = Some((std::mem::take(&mut self.mapper), BTreeMap::new()));
             oracle.coverage = std::mem::take(&mut self.oracle.coverage);
@@ -257,7 +261,8 @@ impl Explorer<'_, '_> {
         let mut luck = |start: &Start| {
             let ((states, uses), untried) =
                 (screens[&start.screen], promise.get(&*start.screen).unwrap_or(&0.0));
-            self.chooser.random.f64().ln() * states * (1 + uses) as f64 / (1.0 + untried)
+            let cost = states * (1 + uses) as f64 * (FAR + start.legs as f64);
+            self.chooser.random.f64().ln() * cost / (1.0 + untried)
         };
         let drawn = self.starts.iter_mut().map(|start| (luck(start), start));
         let (_, start) = drawn.max_by(|one, other| one.0.total_cmp(&other.0))?;
@@ -284,8 +289,11 @@ impl Explorer<'_, '_> {
             let Oracle { mapper, coverage, .. } = &trip.session.oracle;
             (coverage.gains, mapper.as_ref().map_or((0, 0), |(mapper, _)| mapper.atlas.controls()))
         };
-        let (mut worth_keeping, mut steps) = (0, 0);
-        while matches!(taken, Taken::Done | Taken::Not) && steps < LONGEST_TRIP && !self.is_over() {
+        let (mut worth_keeping, mut steps, mut last_news) = (0, 0, 0);
+        while matches!(taken, Taken::Done | Taken::Not)
+            && steps < LONGEST_TRIP.min(last_news + LONGEST_LULL)
+            && !self.is_over()
+        {
             let (before, length) = (progress(trip), trip.trail.len());
             let Some(next) = self.step(trip, start)? else { break };
             (taken, steps) = (next, steps + 1);
@@ -293,6 +301,7 @@ impl Explorer<'_, '_> {
             let done = trip.trail.get(length).map(|(leg, _)| leg);
             self.chooser.learn(&taken, done, gains > before.0 || seen > before.1.1);
             let has_gained = if gains > 0 { gains > before.0 } else { used > before.1.0 };
+            last_news = if progress(trip) == before { last_news } else { steps };
             worth_keeping =
                 if has_gained && taken == Taken::Done { trip.trail.len() } else { worth_keeping };
             self.tally.steps += (trip.trail.len() - length).max(1);

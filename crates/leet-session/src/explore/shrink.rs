@@ -201,8 +201,10 @@ impl<'a> Shrinker<'a> {
         probe: Option<&Item>,
         wanted: Option<&Sign>,
     ) -> Result<(Replayed, Option<Repro>), Halt> {
-        let (mut trip, mut replayed) =
-            (Trip::start(self.plan, self.rules, self.probing)?, Replayed::default());
+        let (mut trip, mut replayed) = (
+            Trip::start(self.plan, self.rules, self.probing, wanted.is_none())?,
+            Replayed::default(),
+        );
         let mut repro = None;
         let mut note =
             |trip: &mut Trip<'_>, sign: Sign, finding: Option<(Option<usize>, Finding)>, length| {

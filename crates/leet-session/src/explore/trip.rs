@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use leet_model::{DriverError, Finding, Snapshot, Step};
+use leet_model::{DriverError, Finding, Needs, Snapshot, Step};
 use leet_rules::{App, Check, RuleBase, Stop, Verdict};
 use leet_run::{Blame, SeenFinding};
 
@@ -43,10 +43,17 @@ pub enum Taken {
 }
 
 impl<'a> Trip<'a> {
-    pub fn start(plan: &'a Plan, rules: &'a RuleBase, probing: &Probing<'_>) -> Result<Self, Halt> {
+    /// What shows in haste has yet to be confirmed without.
+    pub fn start(
+        plan: &'a Plan,
+        rules: &'a RuleBase,
+        probing: &Probing<'_>,
+        is_hasty: bool,
+    ) -> Result<Self, Halt> {
         let mut oracle = Oracle::new(rules, rules.needs(), None).with_memory();
         (oracle.redactor, oracle.mapper) = (plan.redactor(), None);
-        let session = Session::new((probing.launch)()?, oracle, probing.settings);
+        let driver = (probing.launch)(if is_hasty { Needs::HASTE } else { Needs::empty() })?;
+        let session = Session { is_hasty, ..Session::new(driver, oracle, probing.settings) };
         Ok(Self { session, plan, trail: Vec::new(), earlier: Snapshot::default(), told: 0 })
     }
 
@@ -74,6 +81,7 @@ impl<'a> Trip<'a> {
             let mut done = Leg::new();
             let result = leg.into_iter().try_for_each(|(line, step)| {
                 let result = follow(&mut self.session, &plan, line, &step);
+
                 let answer = self.session.unanswered.take().and_then(|said| dismissal(&said));
                 let is_broken =
                     matches!(&result, Err(Halt::Problem(problem)) if problem.blame != Blame::App);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use leet_model::{Driver, DriverError, Handle, Snapshot, Step, Target, Widget};
+use leet_model::{Driver, DriverError, Handle, Needs, Snapshot, Step, Target, Widget};
 use leet_rules::{App, Check, Due, Fault, Occasion, Probe, RestartRule, RuleBase, Stop, Verdict};
 use leet_run::{Blame, Entry, ProbeResult, Undecided};
 use rustc_hash::FxHashSet;
@@ -24,7 +24,7 @@ const UNREACHED: &str = "a fresh replay did not lead to the same state";
 
 pub struct Probing<'a> {
     /// Resets the app's data, if the user said how, and starts it afresh under the guard on writes.
-    pub launch: &'a dyn Fn() -> Result<Box<dyn Driver>, Halt>,
+    pub launch: &'a dyn Fn(Needs) -> Result<Box<dyn Driver>, Halt>,
     pub settings: Settings,
     pub deadline: Instant,
     /// Where repro scripts go.

@@ -71,7 +71,7 @@ impl<'s> Stage<'s> {
                 self.close();
                 let mut oracle = Oracle::new(self.no_rules, Needs::empty(), None);
                 oracle.redactor = self.plan.redactor();
-                Session::new((self.probing.launch)()?, oracle, self.probing.settings)
+                Session::new((self.probing.launch)(Needs::empty())?, oracle, self.probing.settings)
             }
         };
         session.search_time = session.settings.timeout;

@@ -89,8 +89,10 @@ impl Replay<'_, '_> {
     /// edits for undoing, tells one click from the next, and lets no key choose from a list that has only just
     /// opened. A click right after a drag is often taken for part of it.
     fn keep_pace(&mut self, step: &Step) -> Result<(), Halt> {
-        let (snapshot, has_editor) =
-            (&self.session.oracle.snapshot, self.session.oracle.has_seen_editor);
+        let (snapshot, has_editor) = (
+            &self.session.oracle.snapshot,
+            self.session.oracle.has_seen_editor && !self.session.is_hasty,
+        );
         let editors = || {
             [Role::Textbox, Role::Generic]
                 .into_iter()
