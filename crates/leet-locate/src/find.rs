@@ -83,6 +83,10 @@ impl<'a> Finder<'a> {
         match &*self.all(target)? {
             [] => Err(Miss::Nothing { depth: 0 }),
             [widget] => Ok(*widget),
+            // The tools that selectors come from take the first.
+            several @ [first, ..] if target.is_element() => {
+                Ok(several.iter().copied().find(is_rendered).unwrap_or(*first))
+            }
             several => {
                 Err(Miss::Several { depth: 0, matches: several.iter().map(|w| w.handle).collect() })
             }
@@ -96,7 +100,9 @@ impl<'a> Finder<'a> {
     pub fn all(&self, target: &Target) -> Matches<'a> {
         let matches = self.ranked(&Target { position: None, ..target.clone() })?;
         let first = matches.first().map(|first| self.remoteness(*first));
-        let nearest = matches.partition_point(|widget| Some(self.remoteness(*widget)) == first);
+        let nearest = matches.partition_point(|widget| {
+            target.is_element() || Some(self.remoteness(*widget)) == first
+        });
         Ok(match target.position {
             Some(position) => matches.get(position - 1).copied().into_iter().collect(),
             None if nearest == matches.len() => matches,
@@ -118,6 +124,13 @@ impl<'a> Finder<'a> {
     fn search(&self, target: &Target) -> Result<Vec<Widget<'a>>, Miss> {
         let scope = target.scope.as_ref().map(|scope| self.one(scope)).transpose();
         let scope = scope.map_err(Miss::deeper)?;
+        if target.is_element() {
+            let found = self.snapshot.selected.iter().filter(|(own, _)| own == target).take(1);
+            let found = found
+                .flat_map(|(_, widgets)| widgets)
+                .filter_map(|widget| self.snapshot.get(*widget));
+            return Ok(found.filter(|widget| !target.is_visible || is_rendered(widget)).collect());
+        }
         let fits = |widget: &Widget<'a>| {
             widget.is(if target.is_hidden { States::WITHDRAWN } else { States::RENDERED })
                 && Some(*widget) != scope

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::{
-    Answer, Code, Command, Counts, Delta, Environment, Event, Input, Login, Obstacle, Snapshot,
-    View, Write,
+    Answer, Code, Command, Counts, Delta, Environment, Event, Handle, Input, Login, Obstacle,
+    Snapshot, View, Write,
 };
 
 /// The only code that knows a platform. Dropping a driver ends its app and removes what it made.
@@ -25,7 +25,9 @@ pub trait Driver {
     fn take(&mut self) -> Vec<Observation>;
 
     /// The conditions that the app runs under, for a recording to pin.
-    fn environment(&mut self) -> Result<Environment, DriverError>;
+    fn environment(&mut self) -> Result<Environment, DriverError> {
+        Ok(Environment::default())
+    }
 
     /// A capability: until it is called with `None`, stops each write that none of these stands
     /// for, which ends the wait under way with [`DriverError::WriteStopped`].
@@ -37,6 +39,15 @@ pub trait Driver {
     /// brings in the first that shows it. Returns false if the time ran out first.
     fn seek(&mut self, _text: &str, _longest: Duration) -> Result<bool, DriverError> {
         Ok(true)
+    }
+
+    /// A capability: the widgets that a selector of another tool finds in a widget, or in the tab in front.
+    fn select(
+        &mut self,
+        _selector: &str,
+        _within: Option<Handle>,
+    ) -> Result<Selected, DriverError> {
+        Ok(Selected::Refused("selectors are for web pages".to_owned()))
     }
 
     /// A capability: the answers that are yet to be given to dialogs, in order, with no variables in them.
@@ -61,7 +72,9 @@ pub trait Driver {
     }
 
     /// From now on a hand's input joins the stream.
-    fn hand_over(&mut self) -> Result<(), DriverError>;
+    fn hand_over(&mut self) -> Result<(), DriverError> {
+        Err(DriverError::failed("this driver cannot record"))
+    }
 
     /// A capability: screenshots, and marking and picking widgets on the screen.
     fn view(&mut self) -> Option<&mut dyn View> {
@@ -72,6 +85,15 @@ pub trait Driver {
     fn audit(&mut self) -> Option<&mut dyn Audit> {
         None
     }
+}
+
+pub enum Selected {
+    /// In the platform's order.
+    Found(Vec<Handle>),
+    /// The document is still on its way.
+    NotYet,
+    /// Why the selector cannot be used.
+    Refused(String),
 }
 
 /// A second opinion on the mirror, for testing LEET itself.

@@ -32,7 +32,7 @@ pub use chord::{Chord, ChordError, Key, Modifiers, NamedKey};
 pub use command::{Command, Goal, Obstacle};
 pub use coverage::{Atlas, Code, Control, Counts, FileCoverage, Screen};
 pub use driver::{
-    Audit, Driver, DriverError, Interrupt, Needs, Observation, Patience, Settled, Writes,
+    Audit, Driver, DriverError, Interrupt, Needs, Observation, Patience, Selected, Settled, Writes,
 };
 pub use environment::{Access, Cookie, Device, Environment, Login, Viewport};
 pub use event::{ConsoleLevel, Event, Reply, Request, RequestKind};

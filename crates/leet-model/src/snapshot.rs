@@ -5,7 +5,7 @@ use imbl::shared_ptr::DefaultSharedPtr;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
-use crate::{Event, Handle, Rect, Role, States, WidgetData, attribute, collapse};
+use crate::{Event, Handle, Rect, Role, States, Target, WidgetData, attribute, collapse};
 
 type Map<K, V> = imbl::GenericHashMap<K, V, FxBuildHasher, DefaultSharedPtr>;
 type Set<T> = imbl::GenericHashSet<T, FxBuildHasher, DefaultSharedPtr>;
@@ -50,6 +50,8 @@ pub struct Snapshot {
     labels: Map<Handle, Vec<Handle>>,
     windows: Vec<Handle>,
     pub events: Vec<Event>,
+    /// What the driver has found for the selectors of the step under way.
+    pub selected: Vec<(Target, Vec<Handle>)>,
 }
 
 impl Snapshot {

@@ -1,6 +1,6 @@
 use strum::{Display, EnumIter, EnumString};
 
-use crate::{Action, Destination, Handle, Reading, Target, TextPattern};
+use crate::{Action, Destination, Handle, Needs, Reading, Target, TextPattern};
 
 /// One thing a person does, or one `expect`.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub enum Step {
     /// A procedure's name, and what its parameters stand for.
     Call(String, Vec<Value>),
     Note(String),
+    /// Stands for what is yet to be written, and breaks the run.
+    Todo(String),
 }
 
 /// What a person replies to a dialog that the action before it opened.
@@ -181,6 +183,17 @@ impl Step {
 
     fn target_mut(&mut self) -> Option<&mut Target> {
         target_of!(self, action => action.parts_mut().0)
+    }
+
+    /// The costly facts that it reads.
+    pub fn needs(&self) -> Needs {
+        use Reading::{Place, Size};
+        match self {
+            Self::Expect(Expectation::Appeared(_)) => Needs::TRANSIENTS,
+            Self::Expect(Expectation::Has(_, Property::Reads(Size | Place, _)))
+            | Self::Remember(Remember { reading: Size | Place, .. }) => Needs::ALL_BOUNDS,
+            _ => Needs::empty(),
+        }
     }
 
     /// The same step on another target, if it has one.

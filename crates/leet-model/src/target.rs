@@ -21,6 +21,10 @@ pub struct Target {
     /// A text that stands beside the widget.
     pub near: Option<String>,
     pub scope: Option<Box<Target>>,
+    /// Another tool's, in place of all the above but the position and scope. The first that finds something counts.
+    pub selectors: Vec<String>,
+    /// Whether those find only what is rendered.
+    pub is_visible: bool,
 }
 
 impl Target {
@@ -36,6 +40,10 @@ impl Target {
         Self { scope: scope.map(Box::new), ..self }
     }
 
+    pub fn is_element(&self) -> bool {
+        !self.selectors.is_empty()
+    }
+
     /// This target, then its scopes.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |part| part.scope.as_deref())
@@ -44,7 +52,12 @@ impl Target {
     /// Applies `change` to every literal text, in the scopes too.
     pub fn map_texts(&mut self, change: &impl Fn(&mut String)) {
         self.name.iter_mut().for_each(|name| name.map_text(change));
-        self.id.iter_mut().chain(&mut self.under).chain(&mut self.near).for_each(change);
+        self.id
+            .iter_mut()
+            .chain(&mut self.under)
+            .chain(&mut self.near)
+            .chain(&mut self.selectors)
+            .for_each(change);
         if let Some((_, value)) = &mut self.attribute {
             change(value);
         }
@@ -71,7 +84,18 @@ impl Display for Target {
             };
             write!(out, "{position}{suffix} ")?;
         }
-        write!(out, "{}{}", if self.is_hidden { "hidden " } else { "" }, self.role)?;
+        if self.is_element() {
+            let selectors =
+                Vec::from_iter(self.selectors.iter().map(|each| Quoted(each).to_string()));
+            write!(
+                out,
+                "{}element {}",
+                if self.is_visible { "visible " } else { "" },
+                selectors.join(" or ")
+            )?;
+        } else {
+            write!(out, "{}{}", if self.is_hidden { "hidden " } else { "" }, self.role)?;
+        }
         if let Some(name) = &self.name {
             write!(out, " {name}")?;
         }

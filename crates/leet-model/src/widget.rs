@@ -151,6 +151,8 @@ pub fn is_secret_name(name: &str) -> bool {
 pub mod attribute {
     /// Of a window: the address that it shows.
     pub const ADDRESS: &str = "address";
+    /// Of an option: what a form sends for it, unless that is its text.
+    pub const OPTION_VALUE: &str = "option-value";
     pub const CLASS: &str = "class";
     /// Of a cell and a row, from 1, where the platform states them. Rows of headers count.
     pub const COLUMN: &str = "colindex";

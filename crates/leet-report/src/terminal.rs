@@ -24,6 +24,8 @@ pub enum Detail {
     /// One line a session.
     Sessions,
     Problems,
+    /// For a caller that reads the results itself.
+    Nothing,
 }
 
 /// Shows a run while it happens.
@@ -55,6 +57,7 @@ impl<W: Write> Progress<W> {
     /// `results` must already hold the entry.
     pub fn show(&mut self, entry: &Entry, results: &Results) -> io::Result<()> {
         match entry {
+            _ if self.detail == Detail::Nothing => return Ok(()),
             _ if !self.is_terminal || self.detail != Detail::Sessions => {}
             Entry::Session { .. } => self.status(results, "")?,
             Entry::Step(step) => self.status(results, &format!(", line {}", step.line))?,

@@ -184,6 +184,11 @@ impl Query {
         Self::default().and(Test::ShowsText)
     }
 
+    /// As a script's target names a widget.
+    pub fn named(self, name: &str) -> Self {
+        self.and(Test::Matches(Facet::Name, TextPattern::whole(name)))
+    }
+
     pub fn rendered(self) -> Self {
         self.and(Test::Is(States::RENDERED))
     }

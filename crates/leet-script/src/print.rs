@@ -54,6 +54,7 @@ pub fn print_step(step: &Step) -> String {
         Step::Call(name, values) => {
             format!("call {name}{}", listed(values.iter().map(print_value)))
         }
+        Step::Todo(what) => format!("todo {}", Quoted(what)),
         Step::Note(note) => format!("note {}", Quoted(note)),
     }
 }

@@ -124,12 +124,18 @@ impl Line {
 }
 
 impl Script {
-    /// The script's text with other targets on some lines. All else stays as it was written.
-    pub fn with_targets(&self, targets: &BTreeMap<usize, Target>) -> String {
+    /// The script's text with other targets or whole steps on some lines. All else stays as it was written.
+    pub fn with_targets(
+        &self,
+        targets: &BTreeMap<usize, Target>,
+        steps: &BTreeMap<usize, Step>,
+    ) -> String {
         let mut script = self.clone();
         for line in script.lines.iter_mut().filter(|line| !line.targets.is_empty()) {
             if let Some(target) = targets.get(&line.number) {
                 line.text.replace_range(line.target_span(), &target.to_string());
+            } else if let Some(step) = steps.get(&line.number) {
+                line.text.replace_range(line.span.clone(), &crate::print_step(step));
             }
         }
         script.to_string()

@@ -2,7 +2,7 @@ use leet_model::{
     Action, Chord, Destination, Expectation, Key, Manner, Modifiers, NamedKey, Offset, Property,
     Reading, Remember, Role, Shape, StateWord, Step, Target, TextPattern, Value,
 };
-use leet_script::{Item, MAX_SCOPE_DEPTH, Script, parse, print_step};
+use leet_script::{Item, MAX_SCOPE_DEPTH, Script, format, parse, print_item, print_step};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -117,8 +117,17 @@ fn target() -> impl Strategy<Value = Target> {
         attribute,
         under: near.as_deref().filter(|near| near.len() % 3 == 0).map(leet_model::collapse),
         near: near.map(|near| leet_model::collapse(&near)),
-        scope: None,
+        ..Target::default()
     });
+    let element = (of(1..9usize), proptest::collection::vec(text(), 1..3), any::<bool>()).prop_map(
+        |(position, selectors, is_visible)| Target {
+            position,
+            selectors,
+            is_visible,
+            ..Target::default()
+        },
+    );
+    let single = prop_oneof![6 => single, 1 => element];
     let chain = proptest::collection::vec(single, 1..4);
     // A lone role before a value reads as a name with its value missing, which is the likelier slip.
     chain
@@ -190,6 +199,7 @@ fn step() -> impl Strategy<Value = Step> {
         1 => (target(), reading(), "[a-z][a-z_]{0,6}").prop_map(|(target, reading, name)| Step::Remember(Remember { target, reading, part: None, name })),
         1 => (pattern(), any::<bool>(), proptest::option::of(value())).prop_map(|(message, accepts, text)| Step::Answer(leet_model::Answer { message, accepts, text: text.filter(|_| accepts) })),
         1 => text().prop_map(Step::Note),
+        1 => text().prop_map(Step::Todo),
     ]
 }
 
@@ -200,6 +210,22 @@ proptest! {
     fn printing_then_parsing_gives_the_same_step(step in step()) {
         let printed = print_step(&step);
         prop_assert_eq!(parse(&printed).map(|script| items(&script)), Ok(vec![Item::Step(step)]), "{}", printed);
+    }
+
+    #[test]
+    fn a_script_is_the_same_once_printed_or_formatted_and_formatting_it_again_changes_nothing(
+        lines in proptest::collection::vec((step(), "[ \t]{0,2}", "( # [ -~]{0,6})?", "(\n[ \t]?){0,3}"), 1..4),
+        ending in select(vec!["\n", "\r\n", "\r"]),
+    ) {
+        let body = String::from_iter(lines.iter().map(|(step, indent, comment, gap)| format!("{indent}{}{comment}{gap}\n", print_step(step))));
+        let source = format!("\u{feff}\nAPP  web \"x\"\nprocedure go $a ,$b\n{body} End\n{body}").replace('\n', ending);
+        let script = parse(&source).unwrap();
+        let printed = Vec::from_iter(items(&script).iter().map(print_item)).join("\n");
+        prop_assert_eq!(items(&parse(&printed).unwrap()), items(&script));
+        let (once, comments) = (format(&script), |script: &Script| script.lines.iter().filter(|line| line.comment.is_some()).count());
+        let again = parse(&once).unwrap();
+        prop_assert_eq!((items(&again), comments(&again)), (items(&script), comments(&script)));
+        prop_assert_eq!(format(&again), once);
     }
 
     #[test]

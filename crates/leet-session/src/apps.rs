@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use leet_model::{
-    Answer, AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Input, Login,
-    Observation, Obstacle, Patience, Settled, Snapshot, View, Write,
+    Answer, AppId, Audit, Changes, Command, Delta, Driver, DriverError, Environment, Handle, Input,
+    Login, Observation, Obstacle, Patience, Selected, Settled, Snapshot, View, Write,
 };
 
 #[derive(Default)]
@@ -149,6 +149,10 @@ impl Driver for Apps {
 
     fn seek(&mut self, text: &str, longest: Duration) -> Result<bool, DriverError> {
         self.front().seek(text, longest)
+    }
+
+    fn select(&mut self, selector: &str, within: Option<Handle>) -> Result<Selected, DriverError> {
+        self.front().select(selector, within)
     }
 
     fn answers(&mut self) -> Option<&mut VecDeque<Answer>> {

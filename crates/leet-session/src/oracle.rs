@@ -8,7 +8,8 @@ use std::time::Instant;
 use leet_locate::{Finder, Identities, Mapper, ObjectMap};
 use leet_model::{
     Act, Action, Changes, Delta, DriverError, Event, Finding, Handle, Input, Needs, Observation,
-    Rect, RequestKind, Severity, Snapshot, States, Target, Value, Widget, WidgetSummary, Write,
+    Rect, RequestKind, Severity, Snapshot, States, Step, Target, Value, Widget, WidgetSummary,
+    Write,
 };
 use leet_rules::{Checker, Conditions, Failure, RuleBase};
 use leet_run::{Album, Blame, Entry, Log, Problem, Results, SeenFinding, StepResult};
@@ -37,6 +38,8 @@ pub struct Oracle<'a> {
     pub(crate) writes: BTreeSet<Write>,
     /// By line, the targets that steps were healed to.
     pub(crate) healed: BTreeMap<usize, Target>,
+    /// By line, the steps that had selectors, as they are without.
+    pub(crate) reworded: BTreeMap<usize, Step>,
     /// What goes into the object map, where one is to be written.
     pub(crate) survey: Option<Survey>,
     /// Grows with each request, and each change that a person would notice.
@@ -100,6 +103,7 @@ impl<'a> Oracle<'a> {
             watched_until: None,
             writes: BTreeSet::new(),
             healed: BTreeMap::new(),
+            reworded: BTreeMap::new(),
             survey: None,
             stirs: 0,
             glimpses: Vec::new(),
@@ -168,7 +172,7 @@ impl<'a> Oracle<'a> {
         let mut entries = plan.guide.entries().clone();
         entries.extend(self.survey.iter().flat_map(|survey| survey.stored(&self.redactor)));
         (
-            plan.script().with_targets(&self.healed),
+            plan.script().with_targets(&self.healed, &self.reworded),
             ObjectMap { entries: entries.into_values().collect() },
         )
     }

@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use leet_model::{Driver, Patience};
+use leet_model::{Driver, Patience, Snapshot};
 use leet_run::{Blame, Heal, Problem};
 
 use crate::{Halt, Oracle, Panel};
@@ -37,6 +37,7 @@ pub struct Session<'a> {
     /// The healed step, by line, whose writes are limited.
     pub(crate) on_trial: Option<(usize, Heal)>,
     pub(crate) panel: Option<&'a dyn Panel>,
+    pub(crate) has_begun: bool,
     pub(crate) is_picking: bool,
     /// Whether steps may come faster than a person's.
     pub(crate) is_hasty: bool,
@@ -55,6 +56,7 @@ impl<'a> Session<'a> {
             oracle,
             on_trial: None,
             panel: None,
+            has_begun: false,
             is_picking: false,
             is_hasty: false,
             unanswered: None,
@@ -63,6 +65,10 @@ impl<'a> Session<'a> {
 
     pub fn with_panel(self, panel: Option<&'a dyn Panel>) -> Self {
         Self { panel, ..self }
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.oracle.snapshot
     }
 
     /// Closes the app.

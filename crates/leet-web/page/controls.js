@@ -80,7 +80,11 @@ export function inspectList(serial, optionSerial) {
     (each) => !each.matches(":disabled") && shown(each) && shown(each.parentElement),
   );
   if (!offered.includes(option)) return null;
-  return { dropsDown: !list.multiple && list.size <= 1, presses: offered.indexOf(option) };
+  return {
+    dropsDown: !list.multiple && list.size <= 1,
+    isOpen: list.matches(":open"),
+    presses: offered.indexOf(option),
+  };
 }
 
 /** @param {number} serial */

@@ -270,6 +270,7 @@ function readNative(node, facts, page) {
     facts.value = [...element.selectedOptions].map((option) => option.label).join(", ");
   } else if (element instanceof HTMLOptionElement) {
     set(element.selected, STATE.SELECTED);
+    if (element.value !== element.label) facts.attributes["option-value"] = element.value;
     // Outside a list, the browser drops one that offers nothing.
     if (element.disabled && !element.label && !element.closest("select"))
       facts.states |= STATE.UNEXPOSED;

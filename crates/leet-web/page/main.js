@@ -19,6 +19,7 @@ import { givenFile, listenToHand, watchChooser } from "./listen.js";
 import { beginSearch, scrollTo, searchOn } from "./lists.js";
 import { Mirror } from "./mirror.js";
 import { serialOf } from "./nodes.js";
+import { select } from "./selectors.js";
 import { endStep, glance, nextFrame, pause, watchScrolling } from "./settle.js";
 import { adoptRoot, receiveClosedRoots } from "./shadows.js";
 import { mendSelection, placeOfText, readClipboard, readStorage, writeClipboard } from "./texts.js";
@@ -52,6 +53,7 @@ const calls = {
   scrollNear,
   scrollTo,
   searchOn,
+  select,
   serialOfHost,
   setDate,
   setNumber,

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use leet_model::{
-    Access, Answer, AppId, Audit, Command, Device, Driver, DriverError, Environment, Event,
-    Interrupt, Login, Needs, Observation, Obstacle, Patience, Settled, View, Write, Writes,
+    Access, Answer, AppId, Audit, Command, Device, Driver, DriverError, Environment, Event, Handle,
+    Interrupt, Login, Needs, Observation, Obstacle, Patience, Selected, Settled, View, Write,
+    Writes,
 };
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -214,6 +215,10 @@ impl Driver for WebDriver {
 
     fn seek(&mut self, text: &str, longest: Duration) -> Result<bool, DriverError> {
         self.search_lists(text, longest)
+    }
+
+    fn select(&mut self, selector: &str, within: Option<Handle>) -> Result<Selected, DriverError> {
+        self.query(selector, within)
     }
 
     fn answers(&mut self) -> Option<&mut VecDeque<Answer>> {

@@ -24,6 +24,7 @@ mod page;
 mod pointer;
 mod profile;
 mod protocol;
+mod selectors;
 mod sessions;
 mod settle;
 mod slider;

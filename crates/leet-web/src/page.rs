@@ -46,6 +46,7 @@ const ISOLATED: &[(&str, &str)] = modules![
     "controls",
     "texts",
     "lists",
+    "selectors",
     "hand",
     "scrolling",
     "pressing",

@@ -27,6 +27,7 @@ struct Field {
 #[serde(rename_all = "camelCase")]
 struct List {
     drops_down: bool,
+    is_open: bool,
     presses: usize,
 }
 
@@ -105,8 +106,9 @@ impl WebDriver {
             };
             let held = if index == 0 { Modifiers::empty() } else { keys::shortcut('a').modifiers };
             let widget = if list.drops_down { widget } else { *option };
-            if let Some(obstacle) =
-                self.click(Aim { widget, manner: Manner { at: None, held } }, Button::Left, 1)?
+            if !list.is_open
+                && let Some(obstacle) =
+                    self.click(Aim { widget, manner: Manner { at: None, held } }, Button::Left, 1)?
             {
                 return Ok(Some(obstacle));
             }

@@ -7,43 +7,77 @@ use leet_model::Place;
 use leet_rules::Waiver;
 use leet_run::{Blame, Problem};
 use leet_session::{Base, Staged};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 use toml_edit::DocumentMut;
 
-use crate::options::{Command, Outputs, Replay, Rules, Screenshots, Timing, duration};
+use crate::options::{Command, Outputs, Replay, Rules, Run, Screenshots, Timing, duration};
 
 pub const FILE: &str = "leet.toml";
 const USUAL_BASELINE: &str = "leet.baseline.json";
 
-#[derive(Default, Deserialize)]
+/// Options for every `leet` command in this folder. The command line's come first.
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "leet.toml")]
 struct Settings {
+    /// Rule files, or folders of them
     rules: Vec<PathBuf>,
+    /// Check only these rule ids or packs
     select: Vec<String>,
+    /// Leave out these rule ids or packs
     ignore: Vec<String>,
+    /// Replaces the address on each script's `app` line
+    #[schemars(with = "Option<String>")]
     base_url: Option<Spanned<String>>,
+    /// A shell command that puts the app's data back
     reset: Option<String>,
+    /// Break where a target finds no single widget
     no_heal: bool,
+    /// Let probes and exploring change the app's data, though nothing puts it back
     allow_writes: bool,
+    /// How long a step waits, such as "10s"
+    #[schemars(with = "Option<String>")]
     timeout: Option<Spanned<String>>,
+    /// How long the probes of one session may take, such as "2m"
+    #[schemars(with = "Option<String>")]
     probe_budget: Option<Spanned<String>>,
+    /// The targets that exploring never uses
+    #[schemars(with = "Vec<String>")]
     avoid: Vec<Spanned<String>>,
+    /// A shell command that starts the app's server
     server: Option<String>,
+    /// Measure which lines of the app's code run
     coverage: bool,
+    /// A shell command that prints the coverage of a server or desktop app as LCOV
     coverage_from: Option<String>,
+    /// Fail only on findings that this file lacks
     baseline: Option<PathBuf>,
+    /// What gets a screenshot
     screenshots: Option<Screenshots>,
+    /// Findings that fail nothing
     waive: Vec<Waive>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Waive {
+    /// The rule's id
     rule: String,
+    /// The widgets that it covers
+    #[schemars(with = "Option<String>")]
     target: Option<Spanned<String>>,
+    /// Part of the finding's message
     message: Option<String>,
+    #[schemars(with = "String")]
     reason: Spanned<String>,
+}
+
+/// For editors.
+pub fn schema() -> String {
+    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+    format!("{:#}\n", generator.into_root_schema_for::<Settings>().as_value())
 }
 
 struct Config {
@@ -52,17 +86,16 @@ struct Config {
 }
 
 pub fn apply(mut command: Command) -> Result<Command, Problem> {
-    if matches!(command, Command::Demo(_) | Command::Init | Command::Doctor) {
+    use Command::{Completions, Demo, Doctor, Export, Fmt, Import, Init};
+    if matches!(
+        command,
+        Demo(_) | Init | Doctor | Fmt(_) | Import(_) | Export(_) | Completions { .. }
+    ) {
         return Ok(command);
     }
     let config = Config::read()?;
     match &mut command {
-        Command::Run(options) => {
-            options.replay.headed |= options.pause || options.step;
-            config.rules(&mut options.rules)?;
-            config.replay(&mut options.replay)?;
-            config.outputs(&mut options.outputs);
-        }
+        Command::Run(options) => config.run(options)?,
         Command::Repair(options) => {
             config.rules(&mut options.rules)?;
             config.replay(&mut options.replay)?;
@@ -103,9 +136,13 @@ pub fn apply(mut command: Command) -> Result<Command, Problem> {
             config.reports(&mut options.outputs);
         }
         Command::Report(options) => config.reports(&mut options.outputs),
-        Command::Demo(_) | Command::Init | Command::Doctor => {}
+        _ => {}
     }
     Ok(command)
+}
+
+pub fn apply_to_run(options: &mut Run) -> Result<(), Problem> {
+    Config::read()?.run(options)
 }
 
 /// The same choice of rules, by the file as it is now.
@@ -153,6 +190,12 @@ impl Config {
             .as_ref()
             .map(|value| parse(value.get_ref()).map_err(|cause| self.problem(value.span(), &cause)))
             .transpose()
+    }
+
+    fn run(&self, options: &mut Run) -> Result<(), Problem> {
+        options.replay.headed |= options.pause || options.step;
+        self.outputs(&mut options.outputs);
+        self.rules(&mut options.rules).and_then(|()| self.replay(&mut options.replay))
     }
 
     fn rules(&self, rules: &mut Rules) -> Result<(), Problem> {

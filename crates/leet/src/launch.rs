@@ -21,6 +21,9 @@ pub enum Purpose {
     },
 }
 
+/// Starts a user's own driver, for the text of an `app desktop` line.
+pub type OwnDriver = Rc<dyn Fn(&str) -> Result<Box<dyn Driver>, DriverError>>;
+
 pub struct Launch<'a> {
     pub purpose: Purpose,
     pub needs: Needs,
@@ -28,6 +31,7 @@ pub struct Launch<'a> {
     pub heals: bool,
     /// If given, no tab leaves for any other.
     pub origins: Option<Vec<String>>,
+    pub driver: Option<&'a OwnDriver>,
     pub reset: Option<&'a str>,
     pub timing: &'a Timing,
     pub interrupt: &'a Interrupt,
@@ -41,6 +45,7 @@ impl<'a> Launch<'a> {
             writes: Writes::Allowed,
             heals: true,
             origins: None,
+            driver: None,
             reset: None,
             timing,
             interrupt,
@@ -67,13 +72,20 @@ impl<'a> Launch<'a> {
     }
 
     fn drivers(&self, plan: &Plan) -> Result<Apps, DriverError> {
-        let has_desktop = plan.apps().any(|app| app.kind == AppKind::Desktop);
+        let has_desktop =
+            self.driver.is_none() && plan.apps().any(|app| app.kind == AppKind::Desktop);
         let desktop = has_desktop.then(|| self.desktop(plan)).transpose()?.map(Rc::new);
         let mut apps = Apps::default();
         for (app, id) in plan.apps().zip((0..).map(AppId)) {
             match (app.kind, &plan.base, &desktop) {
                 (AppKind::Web, Some(base), _) => {
                     apps.add(Box::new(self.browser(plan, id)?), Command::Open(base.without_login()))
+                }
+                (AppKind::Desktop, ..) if let Some(start) = self.driver => {
+                    if self.writes != Writes::Allowed {
+                        return Err(DriverError::Unguarded);
+                    }
+                    apps.add(start(&app.start)?, Command::Raise);
                 }
                 (AppKind::Desktop, _, Some(desktop)) => {
                     apps.add(

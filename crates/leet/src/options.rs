@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use leet_model::{Device, Target, Value, Writes};
+use leet_model::{Device, Needs, Target, Value, Writes};
 use leet_script::{App, AppKind, Item};
 use leet_session::{Base, Settings};
 use serde::Deserialize;
@@ -50,10 +50,59 @@ pub enum Command {
     Report(Report),
     /// List the rules, explain one, or test one
     Rules(Explain),
+    /// Lay scripts out in the one usual way
+    Fmt(Fmt),
+    /// Make scripts of a recording from Chrome's Recorder, or of a Selenium IDE project
+    Import(Import),
+    /// Write a script as a test in Rust or for Playwright
+    Export(Export),
+    /// Print what makes a shell complete LEET's commands and options
+    Completions { shell: clap_complete::Shell },
     /// Write leet.toml, a sample rule, and the type declarations for editors
     Init,
     /// Check that this machine can record and replay
     Doctor,
+}
+
+#[derive(Args)]
+pub struct Fmt {
+    /// Scripts, or folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Change nothing, but show what would change and exit with 1 if there is any
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// The Recorder's JSON, or a .side file
+    pub file: PathBuf,
+    /// The script to write; a project's other tests go beside it [default: the file's name, with .leet]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace scripts that exist
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Export {
+    pub script: PathBuf,
+    #[arg(long, value_name = "LANGUAGE")]
+    pub to: Language,
+    /// The test to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Language {
+    Rust,
+    Playwright,
 }
 
 #[derive(Args)]
@@ -181,7 +230,7 @@ impl DesktopApps {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Run {
     /// Scripts, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
@@ -345,6 +394,11 @@ pub struct Replay {
     /// Set when the reset is leet.toml's, to the origin that it stands beside there, if any.
     #[arg(skip)]
     pub reset_is_only_for: Option<Option<String>>,
+    /// These two come only from the library.
+    #[arg(skip)]
+    pub needs: Needs,
+    #[arg(skip)]
+    pub driver: Option<crate::launch::OwnDriver>,
     #[command(flatten)]
     pub timing: Timing,
 }
@@ -417,7 +471,7 @@ pub struct Rules {
     pub as_given: Option<Box<Rules>>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Outputs {
     /// The run's folder [default: a new one under .leet/]
     #[arg(long, value_name = "DIR")]
@@ -463,7 +517,7 @@ impl Outputs {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum, Deserialize)]
+#[derive(Clone, Copy, PartialEq, ValueEnum, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Screenshots {
     None,

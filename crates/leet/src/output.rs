@@ -13,7 +13,7 @@ use leet_report::{Detail, Progress, plain};
 use leet_rules::{RuleBase, USER_PACK};
 use leet_run::{Album, Blame, Entry, FORMAT, Log, Problem, Results, RunWriter};
 
-use leet_session::{Halt, Plan};
+use leet_session::{Halt, Plan, Staged};
 
 use crate::baseline::Baseline;
 use crate::coverage;
@@ -55,6 +55,7 @@ pub struct Output {
     server_command: Option<String>,
     server: Option<Server>,
     coverage_command: Option<String>,
+    is_quiet: bool,
     progress: Progress<AutoStream<io::Stdout>>,
 }
 
@@ -74,7 +75,7 @@ impl Output {
         let baseline = options.baseline.as_deref();
         let baseline =
             baseline.map(|path| Baseline::open(path, options.update_baseline)).transpose()?;
-        let reports = Reports::open(options)?;
+        let reports = Reports::open(options, detail == Detail::Nothing)?;
         let folder = options.out.clone().map_or_else(new_folder, Ok);
         let folder = folder.map_err(|error| {
             cannot_write(Blame::Surroundings, Path::new(RUNS), &error)
@@ -109,6 +110,7 @@ impl Output {
             server_command: None,
             server: None,
             coverage_command: None,
+            is_quiet: detail == Detail::Nothing,
             progress: Progress::new(stdout(), detail, io::IsTerminal::is_terminal(&io::stdout())),
         }
     }
@@ -207,7 +209,7 @@ impl Output {
         self.album.as_mut().map_or(Ok(()), Album::flush).map_err(cannot_save)?;
         let folder = self.saved().map_err(cannot_save)?.map(Path::to_owned);
         let sessions = &self.results.sessions;
-        if sessions.len() > 1 || sessions.iter().any(|session| !session.steps.is_empty()) {
+        if !self.is_quiet && (sessions.len() > 1 || has_run) {
             let _ = leet_report::summary(&self.results, stdout().lock());
             folder.iter().for_each(|folder| {
                 say(&format!("The run is saved in {}", plain(&folder.to_string_lossy())))
@@ -223,7 +225,7 @@ impl Output {
     fn pass_on(&mut self, entry: &Entry) -> io::Result<()> {
         self.results.absorb(entry);
         let _ = self.progress.show(entry, &self.results);
-        if let Entry::Problem(problem) = entry {
+        if let (Entry::Problem(problem), false) = (entry, self.is_quiet) {
             complain(problem);
         }
         self.panel.iter().for_each(|panel| panel.show(entry));
@@ -293,4 +295,19 @@ fn new_folder() -> io::Result<PathBuf> {
 
 pub fn cannot_write(blame: Blame, path: &Path, error: &io::Error) -> Problem {
     Problem::new(blame, format!("cannot write {}: {error}", path.display()))
+}
+
+/// Writes all of the files, or none if one is there and may not be replaced.
+pub fn save_new(files: &[(PathBuf, &String)], may_replace: bool) -> Result<(), Problem> {
+    if let Some((path, _)) = files.iter().find(|(path, _)| !may_replace && path.exists()) {
+        let problem = Problem::new(Blame::Input, format!("{} exists", path.display()));
+        return Err(problem.help("choose another name with -o, or add --force"));
+    }
+    files.iter().try_for_each(|(path, text)| {
+        let folder = fs::create_dir_all(path.parent().unwrap_or(path));
+        let saved = folder.and_then(|()| Staged::new(path, text)).and_then(Staged::replace);
+        saved.map_err(|error| cannot_write(Blame::Input, path, &error))?;
+        say(&format!("Wrote {}", plain(&path.to_string_lossy())));
+        Ok(())
+    })
 }

@@ -11,7 +11,7 @@ use leet_run::{Blame, Outcome, Problem, Results};
 use crate::options::Outputs;
 use crate::output::{cannot_write, say};
 
-const USUAL_REPORT: &str = "report.html";
+pub const USUAL_REPORT: &str = "report.html";
 
 type Format = fn(&Results, BufWriter<File>) -> io::Result<()>;
 
@@ -21,6 +21,7 @@ pub struct Reports {
     html: Option<(PathBuf, File)>,
     /// Whether the report is written even if all went well.
     pub always_html: bool,
+    is_quiet: bool,
     /// Under GitHub Actions: the word that lets it read commands from our output again.
     resuming_word: Option<String>,
 }
@@ -33,9 +34,9 @@ fn create(path: &Path) -> Result<(PathBuf, File), Problem> {
 
 impl Reports {
     /// Opens every file now, so that a bad path is known before any time is spent.
-    pub fn open(options: &Outputs) -> Result<Self, Problem> {
+    pub fn open(options: &Outputs, is_quiet: bool) -> Result<Self, Problem> {
         let mut reports = Self::default();
-        reports.always_html = options.has_coverage();
+        (reports.always_html, reports.is_quiet) = (options.has_coverage(), is_quiet);
         reports.html = options.html.as_deref().map(create).transpose()?;
         let formats: [(_, Format); 4] = [
             (&options.lcov, leet_report::lcov),
@@ -47,7 +48,7 @@ impl Reports {
             let opened = path.as_deref().map(create).transpose()?;
             reports.files.extend(opened.map(|(path, file)| (path, file, format)));
         }
-        if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+        if !is_quiet && std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
             // No text of the app's may pass for a command.
             let word = format!("leet-{:x}", RandomState::new().hash_one(()));
             say(&format!("::stop-commands::{word}"));
@@ -84,7 +85,9 @@ impl Reports {
         story_of(run)
             .and_then(|story| leet_report::html(&story, run, BufWriter::new(file)))
             .map_err(|error| failed(&path, error))?;
-        say(&format!("The report is {}", plain(&path.to_string_lossy())));
+        if !self.is_quiet {
+            say(&format!("The report is {}", plain(&path.to_string_lossy())));
+        }
         Ok(())
     }
 

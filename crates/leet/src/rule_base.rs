@@ -1,6 +1,6 @@
 //! Puts the built-in rules, the user's files, the choice among them and the waivers together.
 
-use leet_rules::{RuleBase, Store, UnknownRule};
+use leet_rules::{Rule, RuleBase, Store, UnknownRule};
 use leet_run::{Blame, Problem};
 use leet_session::fault_problem;
 
@@ -9,6 +9,10 @@ use crate::scripts;
 
 /// Every rule, chosen or not.
 pub fn all(options: &Rules) -> Result<RuleBase, Problem> {
+    all_with(options, Vec::new())
+}
+
+fn all_with(options: &Rules, own: Vec<Rule>) -> Result<RuleBase, Problem> {
     let mut files = Vec::new();
     for path in &options.files {
         let found = if path.is_dir() {
@@ -41,13 +45,19 @@ pub fn all(options: &Rules) -> Result<RuleBase, Problem> {
         base.add(loaded.rules).map_err(fault_problem)?;
         base
     };
+    base.add(own).map_err(fault_problem)?;
     options.waivers.iter().try_for_each(|waiver| base.know(&waiver.rule)).map_err(unknown)?;
     base.waivers.clone_from(&options.waivers);
     Ok(base)
 }
 
 pub fn chosen(options: &Rules) -> Result<RuleBase, Problem> {
-    all(options)?.choose(&options.select, &options.ignore).map_err(unknown)
+    chosen_with(options, Vec::new())
+}
+
+/// `own` are written in Rust.
+pub fn chosen_with(options: &Rules, own: Vec<Rule>) -> Result<RuleBase, Problem> {
+    all_with(options, own)?.choose(&options.select, &options.ignore).map_err(unknown)
 }
 
 pub fn unknown(unknown: UnknownRule) -> Problem {

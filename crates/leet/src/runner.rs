@@ -7,7 +7,7 @@ use leet_locate::ObjectMap;
 use leet_model::{DriverError, Interrupt, Snapshot, Writes};
 use leet_rules::RuleBase;
 use leet_run::{Blame, Problem};
-use leet_session::{Exploring, Halt, Oracle, Plan, Probing, Session};
+use leet_session::{Apps, Exploring, Halt, Oracle, Plan, Probing, Session};
 
 use tempfile::TempDir;
 
@@ -26,17 +26,34 @@ impl Runner<'_> {
     /// Replays a script, then runs the probes that were due.
     pub fn run(&self, plan: &Plan, output: &mut Output) -> Result<(), Problem> {
         let (folder, _temporary) = repro_folder(output);
-        self.session(plan, None, output, |oracle| {
-            let launch = |more| self.launch(self.options.writes()).start_with(plan, more);
-            let (settings, deadline) =
-                (self.options.settings(false), Instant::now() + self.options.probe_budget());
-            leet_session::probe(
-                oracle,
-                plan,
-                &Probing { launch: &launch, settings, deadline, folder },
-            )
-        })
-        .map(drop)
+        self.session(plan, None, output, |oracle| self.probe(oracle, plan, folder)).map(drop)
+    }
+
+    /// The same for steps that come one by one, and that `steps` adds to the plan.
+    pub fn drive(
+        &self,
+        mut plan: Plan,
+        output: &mut Output,
+        steps: impl FnOnce(&mut Session<'_>, &mut Plan) -> Result<(), Halt>,
+    ) -> Result<(), Problem> {
+        let (folder, _temporary) = repro_folder(output);
+        let Some(driver) = self.start(self.clean_launch(output), &plan, output)? else {
+            return Ok(());
+        };
+        let oracle = Oracle::new(self.rules, self.rules.needs(), Some(output)).with_agenda();
+        let mut session =
+            Session::new(Box::new(driver), oracle, self.options.settings(self.verify));
+        let result = steps(&mut session, &mut plan);
+        let mut oracle = session.close();
+        let result = result.and_then(|()| self.probe(&mut oracle, &plan, folder));
+        oracle.end(result)
+    }
+
+    fn probe(&self, oracle: &mut Oracle<'_>, plan: &Plan, folder: PathBuf) -> Result<(), Halt> {
+        let launch = |more| self.launch(self.options.writes()).start_with(plan, more);
+        let (settings, deadline) =
+            (self.options.settings(false), Instant::now() + self.options.probe_budget());
+        leet_session::probe(oracle, plan, &Probing { launch: &launch, settings, deadline, folder })
     }
 
     /// Replays a script under the guard on writes, goes on from its states, and shrinks the findings of both.
@@ -114,22 +131,7 @@ impl Runner<'_> {
         prepare: impl FnOnce(Oracle<'_>) -> Oracle<'_>,
         end: impl FnOnce(&mut Oracle<'_>, Result<(), Halt>) -> Result<T, Problem>,
     ) -> Result<Option<T>, Problem> {
-        let driver = match output.serve(plan, self.interrupt).and_then(|()| launch.start(plan)) {
-            Ok(driver) => driver,
-            Err(halt) => {
-                let place = match &halt {
-                    Halt::Driver(DriverError::UnknownSetting { value, .. }) => {
-                        plan.place_of_setting(value)
-                    }
-                    _ => None,
-                };
-                let mut problem = halt
-                    .into_problem()
-                    .map(|problem| Problem { place: place.map(Box::new), ..problem });
-                problem.iter_mut().for_each(|problem| plan.redact(problem));
-                return output.abandon(problem, self.interrupt.is_raised()).map(|()| None);
-            }
-        };
+        let Some(driver) = self.start(launch, plan, output)? else { return Ok(None) };
         let panel = output.panel.clone();
         let oracle = prepare(Oracle::new(self.rules, self.rules.needs(), Some(output)));
         let mut session =
@@ -142,14 +144,41 @@ impl Runner<'_> {
         end(&mut session.close(), result).map(Some)
     }
 
+    /// `None` if the session is over before it has begun.
+    fn start(
+        &self,
+        launch: Launch<'_>,
+        plan: &Plan,
+        output: &mut Output,
+    ) -> Result<Option<Apps>, Problem> {
+        match output.serve(plan, self.interrupt).and_then(|()| launch.start(plan)) {
+            Ok(driver) => Ok(Some(driver)),
+            Err(halt) => {
+                let place = match &halt {
+                    Halt::Driver(DriverError::UnknownSetting { value, .. }) => {
+                        plan.place_of_setting(value)
+                    }
+                    _ => None,
+                };
+                let mut problem = halt
+                    .into_problem()
+                    .map(|problem| Problem { place: place.map(Box::new), ..problem });
+                problem.iter_mut().for_each(|problem| plan.redact(problem));
+                output.abandon(problem, self.interrupt.is_raised()).map(|()| None)
+            }
+        }
+    }
+
     fn clean_launch(&self, output: &Output) -> Launch<'_> {
-        Launch { needs: self.rules.needs() | output.needs, ..self.launch(Writes::Allowed) }
+        let launch = self.launch(Writes::Allowed);
+        Launch { needs: launch.needs | output.needs, ..launch }
     }
 
     fn launch(&self, writes: Writes) -> Launch<'_> {
         Launch {
             purpose: Purpose::Replay { headed: self.options.headed },
-            needs: self.rules.needs(),
+            needs: self.rules.needs() | self.options.needs,
+            driver: self.options.driver.as_ref(),
             writes,
             heals: !self.options.no_heal,
             origins: None,

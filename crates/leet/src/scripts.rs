@@ -15,9 +15,13 @@ const LARGEST_MAP: u64 = 100 << 20;
 
 /// Each script once: files as given, and those in a folder by name.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
+    find_all(paths, is_session)
+}
+
+pub fn find_all(paths: &[PathBuf], is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, Problem> {
     let mut scripts = Vec::new();
     for path in paths {
-        let found = if path.is_dir() { search(path, is_session)? } else { vec![path.clone()] };
+        let found = if path.is_dir() { search(path, is_wanted)? } else { vec![path.clone()] };
         if found.is_empty() || !path.exists() {
             let problem =
                 Problem::new(Blame::Input, format!("no script found at {}", path.display()));

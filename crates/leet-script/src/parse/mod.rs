@@ -48,6 +48,13 @@ pub fn parse_target(text: &str) -> Result<Target, SyntaxError> {
     let read = || {
         let mut parser = Parser::new(text, tokens::split(text)?.tokens);
         let target = parser.target()?;
+        if target.parts().any(Target::is_element) {
+            return Err(Mistake::new(
+                0..text.len(),
+                "only a step can have a selector",
+                "give a role and a name",
+            ));
+        }
         parser.end().map(|()| target)
     };
     read().map_err(|mistake| located(mistake, 1, text))

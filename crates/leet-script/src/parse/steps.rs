@@ -7,8 +7,8 @@ use strum::{IntoEnumIterator, VariantNames};
 use super::cursor::Parser;
 use crate::tokens::{Mistake, Token};
 
-const OTHER_STEPS: [&str; 8] =
-    ["maybe", "accept", "dismiss", "expect", "remember", "save-login", "call", "note"];
+const OTHER_STEPS: [&str; 9] =
+    ["maybe", "accept", "dismiss", "expect", "remember", "save-login", "call", "note", "todo"];
 const SETTINGS: [&str; 14] = [
     "app",
     "viewport",
@@ -36,6 +36,8 @@ impl Parser<'_> {
             Step::Answer(Answer { message, accepts, text: text.transpose()? })
         } else if self.eat("note") {
             Step::Note(self.text("the note", r#"note "The total flickered""#)?)
+        } else if self.eat("todo") {
+            Step::Todo(self.text("what is left to do", r#"todo "Check the total""#)?)
         } else if self.eat("expect") {
             Step::Expect(self.expectation()?)
         } else if self.eat("remember") {

@@ -56,6 +56,28 @@ impl Parser<'_> {
             let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end))?;
             digits.parse().ok().filter(|position| *position > 0)
         });
+        let target = match (self.eat("visible"), self.eat("element")) {
+            (is_visible, true) => {
+                Target { position, is_visible, selectors: self.selectors()?, ..Target::default() }
+            }
+            (true, false) => {
+                return Err(self.expected("`element`", r##"visible element "#total""##));
+            }
+            (false, false) => Target { position, ..self.widget()? },
+        };
+        self.targets.push(start..self.previous().end);
+        self.scoped(target)
+    }
+
+    fn selectors(&mut self) -> Result<Vec<String>, Mistake> {
+        let mut selectors = Vec::new();
+        while selectors.is_empty() || self.eat("or") {
+            selectors.push(self.text("a selector", r##"element "#save" or "xpath///button""##)?);
+        }
+        Ok(selectors)
+    }
+
+    fn widget(&mut self) -> Result<Target, Mistake> {
         let is_hidden = self.eat("hidden");
         let role = self.take_word(|word| word.parse().ok()).ok_or_else(|| {
             let help = "a target looks like button \"Save\"; `leet inspect` shows each widget's";
@@ -66,7 +88,7 @@ impl Parser<'_> {
             return Err(self.expected("the text to look for", r#"text "Saved""#));
         }
         let id = self.take(|token| if let Token::Id(id) = token { Some(id.clone()) } else { None });
-        let mut target = Target { position, is_hidden, role, name, id, ..Target::default() };
+        let mut target = Target { is_hidden, role, name, id, ..Target::default() };
         if self.eat("with") {
             let example = r#"button with class "close""#;
             let key = self.take_word(|word| Some(word.to_owned()));
@@ -80,7 +102,10 @@ impl Parser<'_> {
         if self.eat("near") {
             target.near = Some(collapse(&self.text("a text", r#"textbox near "Quantity""#)?));
         }
-        self.targets.push(start..self.previous().end);
+        Ok(target)
+    }
+
+    fn scoped(&mut self, target: Target) -> Result<Target, Mistake> {
         if !self.eat("in") {
             return Ok(target);
         }

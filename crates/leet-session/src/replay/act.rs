@@ -20,10 +20,10 @@ impl Replay<'_, '_> {
             };
             matches!(step.target().and_then(found), Some(Miss::Nothing { .. }))
         };
-        if is_absent(self) {
+        if self.look_up(step)?.is_ok() && is_absent(self) {
             self.session.wait_for_latecomers()?;
         }
-        if is_absent(self) {
+        if self.look_up(step)?.is_ok() && is_absent(self) {
             Ok(StepOutcome::Skipped)
         } else {
             self.act(step).map(|_| StepOutcome::Done)

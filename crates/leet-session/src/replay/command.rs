@@ -88,6 +88,36 @@ impl Replay<'_, '_> {
                 let Offset { x: width, y: height } = self.parsed(size, values::size)?;
                 Command::Resize { window: self.window(target)?, width, height }
             }
+            Action::Set(target, value) if self.find(target)?.can(Patterns::SELECTION) => {
+                let (list, wanted) = (self.find(target)?, self.text(value));
+                let lack = || {
+                    Setback::broken(
+                        Hope::Timeout,
+                        format!("{target} has no option of the value {}", Quoted(&value.marked())),
+                    )
+                };
+                return choosing(
+                    list,
+                    option_with_value(list, &wanted).ok_or_else(lack)?,
+                    action,
+                    target,
+                );
+            }
+            Action::Set(target, value) if is_text_field(self.find(target)?) => {
+                return self.command(&Action::Type(target.clone(), value.clone()));
+            }
+            // Chrome's Recorder adds this to the click that has toggled it.
+            Action::Set(target, _)
+                if target.is_element() && self.find(target)?.can(Patterns::TOGGLE) =>
+            {
+                return Ok(None);
+            }
+            Action::Click(target, _) | Action::Check(target) | Action::Uncheck(target)
+                if target.is_element()
+                    && let Some(list) = list_around(self.find(target)?) =>
+            {
+                return choosing(list, self.find(target)?, action, target);
+            }
             Action::Set(target, value) => match self.find(target)?.attribute(attribute::TYPE) {
                 Some("color" | "number") => {
                     Command::Type { widget: self.enabled(target)?, text: self.text(value) }
@@ -295,6 +325,51 @@ impl Replay<'_, '_> {
         let span = self.line.values.get(index).unwrap_or(&self.line.span);
         Problem::new(blame, message).at(self.plan.place(self.line, span))
     }
+}
+
+pub(super) fn is_text_field(widget: Widget<'_>) -> bool {
+    widget.is(States::EDITABLE) && !matches!(widget.role, Role::SpinButton | Role::Slider)
+}
+
+/// The platform's own list of which this is an option.
+pub(super) fn list_around(option: Widget<'_>) -> Option<Widget<'_>> {
+    option
+        .ancestors()
+        .find(|outer| outer.can(Patterns::SELECTION))
+        .filter(|_| option.role == Role::Option)
+}
+
+pub(super) fn option_with_value<'a>(list: Widget<'a>, wanted: &str) -> Option<Widget<'a>> {
+    let value_of = |option: Widget<'_>| {
+        option
+            .attribute(attribute::OPTION_VALUE)
+            .map_or_else(|| option_label(option), str::to_owned)
+    };
+    list.subtree().find(|option| option.role == Role::Option && value_of(*option) == wanted)
+}
+
+/// In a list box, checking or unchecking an option keeps the others as they are.
+fn choosing(
+    list: Widget<'_>,
+    option: Widget<'_>,
+    action: &Action,
+    target: &Target,
+) -> Result<Option<Command>, Setback> {
+    let (wanted, widget) = (!matches!(action, Action::Uncheck(_)), operable(list, target)?);
+    if option.is(States::SELECTED) == wanted && !list.is(States::EXPANDED) {
+        return Ok(None);
+    }
+    Ok(Some(match action {
+        Action::Check(_) | Action::Uncheck(_) if list.role == Role::Listbox => {
+            let manner = Manner { at: None, held: leet_model::Modifiers::CONTROL };
+            Command::Click {
+                aim: Aim { widget: operable(option, target)?, manner },
+                button: Button::Left,
+                count: 1,
+            }
+        }
+        _ => Command::Choose { widget, options: vec![operable(option, target)?] },
+    }))
 }
 
 /// The step's value is at fault.

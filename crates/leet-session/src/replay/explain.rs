@@ -27,13 +27,16 @@ impl Replay<'_, '_> {
             let finder = Finder::new(snapshot);
             let part = target.parts().nth(miss.depth()).unwrap_or(&target);
             let Miss::Several { matches, depth } = &miss else {
-                let closest = closest(&finder, part).into_iter().map(|candidate| {
-                    format!(
-                        "closest: {}{}",
-                        candidate.target,
-                        if candidate.rendered { "" } else { ", which is hidden" }
-                    )
-                });
+                let closest = closest(&finder, part)
+                    .into_iter()
+                    .filter(|_| !part.is_element())
+                    .map(|candidate| {
+                        format!(
+                            "closest: {}{}",
+                            candidate.target,
+                            if candidate.rendered { "" } else { ", which is hidden" }
+                        )
+                    });
                 let address = snapshot
                     .address()
                     .map(|address| format!("the page is {}", replay.plan.relative(address)));

@@ -21,6 +21,17 @@ impl<'s> Replay<'s, '_> {
         attempt: impl Fn(&Self, &Step) -> Result<T, Setback>,
     ) -> Result<Result<(T, Step), Setback>, Halt> {
         self.heal = None;
+        if let Err(setback) = self.look_up(step)? {
+            return Ok(Err(setback));
+        }
+        let is_repaired = self.session.oracle.survey.is_some() && self.line.origin.is_none();
+        let reworded = is_repaired.then(|| self.in_own_words(step)).flatten();
+        if let Some(reworded) = reworded.map(|step| self.without_password(step)).transpose()?
+            && let Ok(value) = attempt(self, &reworded)
+        {
+            self.session.oracle.reworded.insert(self.line.number, reworded.clone());
+            return Ok(Ok((value, reworded)));
+        }
         let setback = match self.veto(step).and_then(|()| attempt(self, step)) {
             Ok(value) => return Ok(Ok((value, step.clone()))),
             Err(setback) => setback,

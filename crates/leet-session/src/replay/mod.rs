@@ -13,6 +13,7 @@ mod misfit;
 mod plan;
 mod program;
 mod seek;
+mod selectors;
 mod values;
 
 use std::time::{Duration, Instant};
@@ -22,7 +23,7 @@ use leet_model::{Command, DriverError, Patience, Settled, Step};
 use leet_run::{Blame, Entry, Heal, Note, Problem, StepOutcome, StepResult};
 use leet_script::Line;
 
-pub use self::plan::Plan;
+pub use self::plan::{Plan, parse as parse_script};
 use crate::guide::Guide;
 use crate::survey::Sighting;
 use crate::{Halt, News, Session};
@@ -46,8 +47,31 @@ pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> R
     if let Some(panel) = session.panel {
         panel.tell(News::Script { lines: plan.shown_lines(), editable_from: None });
     }
+    follow_all(session, plan, plan.steps().take_while(is_wanted))
+}
+
+/// Follows the steps that a plan has been extended by, which begin at this place in its program.
+pub fn go_on(session: &mut Session<'_>, plan: &Plan, first: usize) -> Result<(), Halt> {
+    if !session.has_begun {
+        return replay(session, plan, None);
+    }
+    session.oracle.redactor.set_all(plan.new_secrets(&session.oracle.redactor));
+    let added = plan.program()[first..].iter();
+    follow_all(
+        session,
+        plan,
+        added.filter_map(|line| Some((line, program::step_of(line)?.clone()))),
+    )
+}
+
+fn follow_all<'p>(
+    session: &mut Session<'_>,
+    plan: &'p Plan,
+    mut steps: impl Iterator<Item = (&'p Line, Step)>,
+) -> Result<(), Halt> {
+    session.has_begun = true;
     let mut call_start = None;
-    let result = plan.steps().take_while(is_wanted).try_for_each(|(line, step)| {
+    let result = steps.try_for_each(|(line, step)| {
         if call_start.is_none() {
             session.hold(Some(line.number))?;
         }
@@ -58,7 +82,8 @@ pub fn replay(session: &mut Session<'_>, plan: &Plan, until: Option<usize>) -> R
         let is_within_call =
             plan.below(line).next().is_some_and(|(next, _)| next.number == line.number);
         let agenda = session.oracle.agenda.take_if(|_| is_within_call);
-        let guide = line.origin.is_none().then_some(&plan.guide);
+        let guide =
+            Some(&plan.guide).filter(|guide| line.origin.is_none() && !guide.file.is_empty());
         let start = call_start.take().unwrap_or_else(Instant::now);
         call_start = is_within_call.then_some(start);
         let result = Replay::new(session, plan, line, guide).run(&step, start);
@@ -168,6 +193,11 @@ impl<'s, 'a> Replay<'s, 'a> {
             Step::Expect(_) => self.expect(step).map(|done| self.outcome(&done)),
             Step::Remember(_) => self.remember(step).map(|done| self.outcome(&done)),
             Step::SaveLogin(name) => self.save_login(name).map(|()| StepOutcome::Done),
+            Step::Todo(what) => {
+                let problem =
+                    self.problem(Blame::Script, format!("this is yet to be written: {what}"), 0);
+                Err(problem.help("put steps in its place, or remove it").into())
+            }
             Step::Note(_) | Step::Call(..) => Ok(StepOutcome::Done),
         });
         self.session.unanswered = match &result {

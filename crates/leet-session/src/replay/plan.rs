@@ -1,11 +1,8 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use leet_locate::ObjectMap;
-use leet_model::{
-    Access, Action, Answer, Device, Environment, Expectation, Login, Needs, Place, Property,
-    Reading, Remember, Step, Value,
-};
+use leet_model::{Access, Action, Answer, Device, Environment, Login, Needs, Place, Step, Value};
 use leet_run::{Blame, Problem};
 use leet_script::{App, AppKind, Item, Line, Script, Span, SyntaxError, print_item, print_step};
 
@@ -19,8 +16,9 @@ use crate::{Base, login};
 pub struct Plan {
     pub(crate) file: String,
     script: Script,
-    /// Its steps, with each call replaced by those of its procedure.
     program: Vec<Line>,
+    /// The variables that its steps give a value.
+    names: BTreeSet<String>,
     login: Option<Login>,
     /// The web app's, if there is one.
     pub base: Option<Base>,
@@ -52,49 +50,82 @@ impl Plan {
             })
         });
         let base = web.transpose()?;
-        let mut secrets = BTreeMap::new();
-        let program = expand(file, &script)?;
-        let settings =
-            || script.items().filter(|(_, item)| item.is_setting()).map(|(line, _)| line);
-        let above = settings().map(|_| None).chain([None]).chain(program.iter().map(Some));
-        let lines = settings().chain(&program).zip(above);
-        let mut problems: Vec<_> =
-            lines.filter_map(|(line, above)| misfit(file, &script, line, above)).collect();
+        let mut names = BTreeSet::new();
+        let program = expand(file, &script, &mut names)?;
         let login = saved_login(file, &script).map_err(|problem| vec![problem])?;
-        secrets.extend(login.iter().flat_map(login::secrets));
-        let variables = settings()
-            .chain(&program)
-            .flat_map(|line| line.variables.iter().map(move |each| (line, each)));
-        for (line, (name, span)) in variables.filter(|(_, (name, _))| Value::is_secret(name)) {
-            // A build server turns a secret that it does not have into an empty variable.
-            let value = variable(name).unwrap_or_default();
-            if secrets.insert(name.clone(), value.clone()).is_none() && value.is_empty() {
-                let problem = Problem::new(Blame::Input, format!("the variable {name} is not set"));
-                problems.push(
-                    problem
-                        .at(place(file, line, span))
-                        .help(format!("set it in the environment: export {name}=…")),
-                );
+        let settings = script.items().filter(|(_, item)| item.is_setting());
+        let settings = Vec::from_iter(settings.map(|(line, _)| line.clone()));
+        let secrets = login.iter().flat_map(login::secrets).collect();
+        let (file, guide) = (file.to_owned(), Guide::default());
+        let mut plan = Self { file, script, program, login, base, secrets, names, guide };
+        let lines = settings.iter().map(|line| (line, None)).chain(with_above(&plan.program));
+        plan.secrets = plan.check(lines, variable)?;
+        let account = plan.base.as_ref().and_then(Base::account);
+        plan.secrets.extend(account.map(|(_, password)| (Base::PASSWORD.to_owned(), password)));
+        Ok(plan)
+    }
+
+    /// Adds steps at its end. Gives the place in its program where they begin, and what they read.
+    pub fn extend(
+        &mut self,
+        source: &str,
+        variable: impl Fn(&str) -> Option<String>,
+    ) -> Result<(usize, Needs), Vec<Problem>> {
+        let mut added = parse(&self.file, source)?.lines;
+        if let Some(line) =
+            added.iter().find(|line| !matches!(line.item, None | Some(Item::Step(_))))
+        {
+            let problem =
+                Problem::new(Blame::Input, "this is no step").help("put it with the settings");
+            return Err(vec![problem.at(self.place(line, &line.span))]);
+        }
+        added.iter_mut().for_each(|line| line.number += self.script.lines.len());
+        let mut part = Script::default();
+        let head = self.script.lines.iter().take_while(|line| step_of(line).is_none());
+        // Only a call needs the procedures, which may have to be read from files.
+        let has_call = added.iter().any(|line| matches!(step_of(line), Some(Step::Call(..))));
+        part.lines = head.take_while(|_| has_call).chain(&added).cloned().collect();
+        let program = expand(&self.file, &part, &mut self.names)?;
+        self.secrets = self.check(with_above(&program), variable)?;
+        let (first, needs) =
+            (self.program.len(), program.iter().filter_map(step_of).map(Step::needs).collect());
+        self.script.lines.extend(added);
+        self.program.extend(program);
+        Ok((first, needs))
+    }
+
+    /// Each line comes with the step above it. Gives the secrets, with those that the lines need.
+    fn check<'l>(
+        &self,
+        lines: impl Iterator<Item = (&'l Line, Option<&'l Line>)>,
+        variable: impl Fn(&str) -> Option<String>,
+    ) -> Result<BTreeMap<String, String>, Vec<Problem>> {
+        let (mut secrets, mut problems) = (self.secrets.clone(), Vec::new());
+        for (line, above) in lines {
+            problems.extend(misfit(&self.file, &self.script, line, above));
+            for (name, span) in line.variables.iter().filter(|(name, _)| Value::is_secret(name)) {
+                // A build server turns a secret that it does not have into an empty variable.
+                let value =
+                    variable(name).or_else(|| secrets.get(name).cloned()).unwrap_or_default();
+                if secrets.insert(name.clone(), value.clone()).is_none() && value.is_empty() {
+                    let problem =
+                        Problem::new(Blame::Input, format!("the variable {name} is not set"));
+                    let help = format!("set it in the environment: export {name}=…");
+                    problems.push(problem.at(self.place(line, span)).help(help));
+                }
             }
         }
-        secrets.extend(
-            base.as_ref()
-                .and_then(Base::account)
-                .map(|(_, password)| (Base::PASSWORD.to_owned(), password)),
-        );
-        if problems.is_empty() {
-            Ok(Self {
-                file: file.to_owned(),
-                script,
-                program,
-                login,
-                base,
-                secrets,
-                guide: Guide::default(),
-            })
-        } else {
-            Err(problems)
-        }
+        if problems.is_empty() { Ok(secrets) } else { Err(problems) }
+    }
+
+    pub(super) fn new_secrets(&self, known: &Redactor) -> Vec<(String, String)> {
+        let new = self.secrets.iter().filter(|(name, _)| known.value(name).is_none());
+        new.map(|(name, value)| (name.clone(), value.clone())).collect()
+    }
+
+    /// Its steps, with each call replaced by those of its procedure.
+    pub fn program(&self) -> &[Line] {
+        &self.program
     }
 
     /// One for the same app and surroundings, with these steps. Going through the text makes sure that a
@@ -140,7 +171,7 @@ impl Plan {
         self.script.lines.iter().filter(is_shown).map(shown).collect()
     }
 
-    pub(crate) fn script(&self) -> &Script {
+    pub fn script(&self) -> &Script {
         &self.script
     }
 
@@ -209,22 +240,11 @@ impl Plan {
 
     /// The costly facts that its steps read.
     pub fn needs(&self) -> Needs {
-        let need = |step: &Step| match step {
-            Step::Expect(Expectation::Appeared(_)) => Needs::TRANSIENTS,
-            Step::Expect(Expectation::Has(
-                _,
-                Property::Reads(Reading::Size | Reading::Place, _),
-            ))
-            | Step::Remember(Remember { reading: Reading::Size | Reading::Place, .. }) => {
-                Needs::ALL_BOUNDS
-            }
-            _ => Needs::empty(),
-        };
-        self.program.iter().filter_map(step_of).map(need).collect()
+        self.program.iter().filter_map(step_of).map(Step::needs).collect()
     }
 
     /// A file that a line names, from anywhere.
-    pub(crate) fn path_for(&self, line: &Line, name: &str) -> PathBuf {
+    pub fn path_for(&self, line: &Line, name: &str) -> PathBuf {
         let path = beside(line.origin.as_ref().map_or(&self.file, |(own, _)| own), name);
         std::path::absolute(&path).unwrap_or(path)
     }
@@ -320,6 +340,10 @@ impl Plan {
     }
 }
 
+fn with_above(program: &[Line]) -> impl Iterator<Item = (&Line, Option<&Line>)> {
+    program.iter().zip([None].into_iter().chain(program.iter().map(Some)))
+}
+
 fn saved_login(file: &str, script: &Script) -> Result<Option<Login>, Problem> {
     let load = |(line, item): (&Line, &Item)| {
         let Item::Login(name) = item else { return None };
@@ -334,7 +358,7 @@ fn saved_login(file: &str, script: &Script) -> Result<Option<Login>, Problem> {
     script.items().find_map(load).transpose()
 }
 
-pub(super) fn parse(file: &str, source: &str) -> Result<Script, Vec<Problem>> {
+pub fn parse(file: &str, source: &str) -> Result<Script, Vec<Problem>> {
     leet_script::parse(source)
         .map_err(|errors| errors.into_iter().map(|error| syntax_problem(file, error)).collect())
 }

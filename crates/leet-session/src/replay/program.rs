@@ -25,8 +25,13 @@ struct Library {
     files: BTreeSet<PathBuf>,
 }
 
-/// Each line holds a step, and has the number of the script's line that it stands for.
-pub fn expand(file: &str, script: &Script) -> Result<Vec<Line>, Vec<Problem>> {
+/// Each line holds a step, and has the number of the script's line that it stands for. `known` are the
+/// names that earlier steps have given a value.
+pub fn expand(
+    file: &str,
+    script: &Script,
+    known: &mut BTreeSet<String>,
+) -> Result<Vec<Line>, Vec<Problem>> {
     let mut library = Library::default();
     library.files.extend(Path::new(file).canonicalize());
     library.add(file, script)?;
@@ -36,7 +41,7 @@ pub fn expand(file: &str, script: &Script) -> Result<Vec<Line>, Vec<Problem>> {
             .inline(file, line.clone(), &mut Vec::new(), &mut program)
             .map_err(|problem| vec![problem])?;
     }
-    let unknown = unknown_names(file, &program);
+    let unknown = unknown_names(file, &program, known);
     if unknown.is_empty() { Ok(program) } else { Err(unknown) }
 }
 
@@ -160,18 +165,18 @@ impl Procedure {
     }
 }
 
-fn unknown_names(file: &str, program: &[Line]) -> Vec<Problem> {
-    let (mut known, mut problems) = (BTreeSet::new(), Vec::new());
+fn unknown_names(file: &str, program: &[Line], known: &mut BTreeSet<String>) -> Vec<Problem> {
+    let mut problems = Vec::new();
     for line in program {
         let mut needed = line.variables.as_slice();
         let remembered = match step_of(line) {
             Some(Step::Remember(remember)) => {
-                needed.split_off_last().and(Some(remember.name.as_str()))
+                needed.split_off_last().and(Some(remember.name.clone()))
             }
             _ => None,
         };
         for (name, span) in needed.iter().filter(|(name, _)| !Value::is_secret(name)) {
-            if known.insert(name.as_str()) {
+            if known.insert(name.clone()) {
                 let help = "`remember … as` or a procedure's parameter gives it one; a secret from the environment is written in capitals";
                 let problem =
                     Problem::new(Blame::Input, format!("nothing has given ${name} a value"));

@@ -6,18 +6,19 @@ use leet_run::{Blame, Problem};
 
 use crate::output::say;
 
-/// Each file, and whether it is LEET's own to replace.
-const FILES: [(&str, &str, bool); 4] = [
-    (crate::config::FILE, include_str!("../../templates/leet.toml"), false),
-    ("rules/sample.ts", include_str!("../../templates/sample.ts"), false),
-    ("rules/tsconfig.json", include_str!("../../templates/tsconfig.json"), false),
-    ("rules/leet.d.ts", leet_typescript::DECLARATIONS, true),
-];
-
 pub fn init() -> Result<ExitCode, Problem> {
+    let schema = crate::config::schema();
+    // Each file, and whether it is LEET's own to replace.
+    let files = [
+        (crate::config::FILE, include_str!("../../templates/leet.toml"), false),
+        ("rules/sample.ts", include_str!("../../templates/sample.ts"), false),
+        ("rules/tsconfig.json", include_str!("../../templates/tsconfig.json"), false),
+        ("rules/leet.d.ts", leet_typescript::DECLARATIONS, true),
+        ("rules/leet.schema.json", &schema, true),
+    ];
     // A sample that the user has deleted should not come back with each upgrade.
     let is_set_up = Path::new("rules/leet.d.ts").exists();
-    for (path, text, is_ours) in FILES {
+    for (path, text, is_ours) in files {
         if !is_ours && (is_set_up || Path::new(path).exists()) {
             continue;
         }

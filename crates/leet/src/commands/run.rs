@@ -1,8 +1,9 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use leet_model::Interrupt;
 use leet_report::Detail;
-use leet_rules::USER_PACK;
+use leet_rules::{RuleBase, USER_PACK};
 use leet_run::{Blame, Entry, Problem, Results, RuleResult};
 
 use crate::options::{Rules, Run};
@@ -21,14 +22,30 @@ pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
         let role = Role::Replay { pauses_at_findings: options.pause, starts_paused: options.step };
         Panel::open(role, &options.rules, &mut output, interrupt)?;
     }
+    replay_all(&paths, options, &rules, &mut output, interrupt)?;
+    let code = conclude(&mut output, &options.rules)?;
+    let mut steps = output.results.sessions.iter().flat_map(|session| &session.steps);
+    if steps.any(|step| step.healed.is_some()) {
+        say("`leet repair` shows the healed steps as a diff, and with --write saves them.");
+    }
+    Ok(code)
+}
+
+pub fn replay_all(
+    paths: &[PathBuf],
+    options: &Run,
+    rules: &RuleBase,
+    output: &mut Output,
+    interrupt: &Interrupt,
+) -> Result<(), Problem> {
     for path in paths {
-        let rules = output.panel.as_ref().and_then(|panel| panel.rules()).unwrap_or(&rules);
+        let rules = output.panel.as_ref().and_then(|panel| panel.rules()).unwrap_or(rules);
         let runner = Runner { options: &options.replay, rules, verify: options.verify, interrupt };
         let script = path.to_string_lossy().into_owned();
         output.log(&Entry::Session { script: script.clone() })?;
-        match scripts::load(&path, options.replay.base_url.as_ref()) {
+        match scripts::load(path, options.replay.base_url.as_ref()) {
             Err(problems) => output.abandon(problems, false)?,
-            Ok(plan) if plan.has_steps() => runner.run(&plan, &mut output)?,
+            Ok(plan) if plan.has_steps() => runner.run(&plan, output)?,
             Ok(_) => {
                 let problem = Problem::new(Blame::Input, format!("{script} has no steps"));
                 output.abandon([problem.help(r#"add one, such as: open "/""#)], false)?;
@@ -38,12 +55,7 @@ pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
             break;
         }
     }
-    let code = conclude(&mut output, &options.rules)?;
-    let mut steps = output.results.sessions.iter().flat_map(|session| &session.steps);
-    if steps.any(|step| step.healed.is_some()) {
-        say("`leet repair` shows the healed steps as a diff, and with --write saves them.");
-    }
-    Ok(code)
+    Ok(())
 }
 
 /// Reports a run of replays or checks, and gives its exit code.
@@ -59,7 +71,7 @@ pub fn conclude(output: &mut Output, chosen: &Rules) -> Result<ExitCode, Problem
 
 /// A rule that the user asked for, and that could never tell, must not look like a pass. One that
 /// came with a pack counts only if an option would have let it.
-fn undecided(results: &Results, selected: &[String]) -> Vec<Problem> {
+pub fn undecided(results: &Results, selected: &[String]) -> Vec<Problem> {
     let never_decided = results
         .rules
         .iter()

@@ -1,9 +1,10 @@
 use std::fs;
+use std::process::Command;
 
 use leet_model::{Changes, Snapshot};
 use leet_run::{Entry, Results};
 
-use crate::support::{Bench, SCRIPT};
+use crate::support::{Bench, SCRIPT, output};
 
 #[test]
 fn the_demo_finds_each_seeded_bug_and_nothing_else() {
@@ -104,9 +105,60 @@ fn the_saved_run_gives_back_the_results_and_every_snapshot() {
 /// `UPDATE_DOCS=1 cargo test schema` writes it.
 #[test]
 fn the_published_schema_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/results.schema.json");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(path, leet_report::json_schema()).unwrap();
+    let bench = Bench::new();
+    bench.leet(&["init"]).exits(0);
+    for (name, schema) in
+        [("results", leet_report::json_schema()), ("leet", bench.read("rules/leet.schema.json"))]
+    {
+        let path = format!("{}/../../docs/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            fs::write(&path, &schema).unwrap();
+        }
+        assert_eq!(fs::read_to_string(path).unwrap(), schema);
     }
-    assert_eq!(fs::read_to_string(path).unwrap(), leet_report::json_schema());
+}
+
+#[test]
+fn the_schema_of_the_settings_takes_the_documented_ones_and_no_others() {
+    let (bench, page) = (Bench::new(), include_str!("../../../../docs/commands.md"));
+    bench.leet(&["init"]).exits(0);
+    let documented = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    let python = xtask::app::venv::install("check-jsonschema", "0.40.0").unwrap();
+    for (settings, is_valid) in [(documented, true), ("timeout = 10", false), ("rule = []", false)]
+    {
+        fs::write(bench.path("leet.toml"), settings).unwrap();
+        let mut check = bench.prepare(Command::new(&python));
+        check.args([
+            "-m",
+            "check_jsonschema",
+            "--schemafile",
+            "rules/leet.schema.json",
+            "leet.toml",
+        ]);
+        assert_eq!(check.output().unwrap().status.success(), is_valid, "{settings}");
+    }
+}
+
+#[test]
+fn fmt_lays_out_what_parses_and_with_check_changes_nothing() {
+    let bench = Bench::new();
+    let untidy = "\u{feff}\r\nPROCEDURE go $a ,$b\r\n# First\r\nType\tTextbox  \"A  b\" $a   #  why\r\n end\r\n\r\n\r\nreload";
+    fs::write(bench.path(SCRIPT), untidy).unwrap();
+    bench.leet(&["fmt", "--check"]).exits(1).says(&["+procedure go $a, $b"]);
+    assert_eq!(bench.read(SCRIPT), untidy);
+
+    fs::write(bench.path("bad.leet"), "clik  button").unwrap();
+    bench.leet(&["fmt", "."]).exits(2).says(&["bad.leet:1", "Formatted test.leet"]);
+    let tidy = "procedure go $a, $b\r\n  # First\r\n  type textbox \"A  b\" $a  #  why\r\nend\r\n\r\nreload\r\n";
+    assert_eq!([bench.read(SCRIPT), bench.read("bad.leet")], [tidy, "clik  button"]);
+    bench.leet(&["fmt", "--check", SCRIPT]).exits(0);
+}
+
+#[test]
+fn bash_completes_a_command() {
+    let bench = Bench::new();
+    let script = bench.leet(&["completions", "bash"]).said;
+    let asking = "COMP_WORDS=(leet exp); COMP_CWORD=1; _leet leet exp leet; echo ${COMPREPLY[@]}";
+    fs::write(bench.path("ask"), script + asking).unwrap();
+    assert_eq!(output(bench.prepare(Command::new("bash")).arg("ask")), "explore export\n");
 }

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use xtask::app::{npm, venv};
 
-use crate::support::{Bench, SCRIPT};
+use crate::support::{Bench, SCRIPT, output};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/coverage");
 const LCOV: [&str; 2] = ["--lcov", "lines.info"];
@@ -24,12 +24,6 @@ fn missed(bench: &Bench) -> BTreeMap<String, Vec<u32>> {
         )
     };
     files.into_iter().map(of).collect()
-}
-
-fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]

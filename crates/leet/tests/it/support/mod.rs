@@ -24,6 +24,16 @@ pub fn example(name: &str) -> String {
     format!("{}/../../examples/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// What another program prints, which must succeed.
+#[track_caller]
+pub fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let [said, complaints] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(output.status.success(), "{said}{complaints}");
+    said
+}
+
 /// A folder to work in, a site to test, and a temporary folder that only this test's LEET uses.
 pub struct Bench {
     pub site: Site,
