@@ -4,6 +4,7 @@ mod devtools;
 mod draft;
 mod selenium;
 
+use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 pub(crate) use self::draft::css_text;
@@ -27,10 +28,11 @@ pub fn import(source: &str) -> Result<Vec<Imported>, ImportError> {
         }
     };
     let whole = |message: &str| ImportError { line_and_column: None, message: message.to_owned() };
-    let file: Json = serde_json::from_str(source).map_err(refusal)?;
+    let mut file: Json = serde_json::from_str(source).map_err(refusal)?;
+ drop_nulls(&mut file);
     let scripts = match (file.get("steps"), file.get("tests")) {
-        (Some(_), _) => vec![devtools::convert(&serde_json::from_str(source).map_err(refusal)?)],
-        (_, Some(_)) => selenium::convert(&serde_json::from_str(source).map_err(refusal)?),
+        (Some(_), _) => vec![devtools::convert(&read(&file, source).map_err(refusal)?)],
+        (_, Some(_)) => selenium::convert(&read(&file, source).map_err(refusal)?),
         _ => {
             return Err(whole(
                 "it has neither the `steps` of Chrome's Recorder nor the `tests` of Selenium IDE",
@@ -39,4 +41,22 @@ pub fn import(source: &str) -> Result<Vec<Imported>, ImportError> {
     };
     let scripts = Vec::from_iter(scripts.into_iter().filter(|script| script.commands > 0));
     if scripts.is_empty() { Err(whole("it holds no command")) } else { Ok(scripts) }
+}
+
+/// Only reading the text tells where a mistake is.
+fn read<T: DeserializeOwned>(file: &Json, source: &str) -> serde_json::Result<T> {
+    T::deserialize(file).or_else(|_| serde_json::from_str(source))
+}
+
+/// Tools write null for what they leave out. A property that is to be null is a check, and stays.
+fn drop_nulls(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Json::Object(fields) => {
+            fields.retain(|_, value| !value.is_null());
+            let inner = fields.iter_mut().filter(|(key, _)| !["properties", "attributes"].contains(&key.as_str()));
+            inner.for_each(|(_, value)| drop_nulls(value));
+        }
+        _ => {}
+    }
 }
