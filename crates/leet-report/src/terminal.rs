@@ -387,7 +387,7 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
         (_, 0) => Ok(()),
         (run, all) => {
             let (share, files) =
-                (run as f64 * 100.0 / all as f64, count(results.coverage.len(), "file"));
+                ((run * 1000 / all) as f64 / 10.0, count(results.coverage.len(), "file"));
             writeln!(out, "{share:.1}% of the code has run: {run} of {all} lines in {files}")
         }
     }

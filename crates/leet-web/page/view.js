@@ -84,7 +84,8 @@ export function setPicking(isOn) {
 /** Must come before any other listener to presses. */
 export function listenToPicking() {
   for (const type of PRESS_EVENTS) onTrusted(type, pressed, false);
-  onTrusted("pointerover", (event) => isPicking && send("pointed", { widget: serialAt(event) }));
+  // The browser takes its mark away at every move.
+  onTrusted("pointermove", (event) => isPicking && send("pointed", { widget: serialAt(event) }));
   onTrusted("keydown", (event) => {
     holdsPress = false;
     if (!isPicking || event.key !== "Escape") return;

@@ -30,6 +30,9 @@ const pick = button("Pick a widget", () => {
   const isOn = !state?.isPicking;
   return errand({ pick: isOn }, isOn ? "Click a widget in the app." : "");
 });
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape" && state?.isPicking) pick.click();
+});
 const tabs = new Tabs(
   [
     ["Steps", stepsPane.element],
