@@ -8,9 +8,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use leet_model::{DriverError, Environment, Viewport};
+use leet_process::Group;
 use zbus::blocking::connection::Builder;
 
-use crate::group::Group;
 use crate::home::{self, Home};
 use crate::screen::{self, Display, Screen};
 

@@ -9,9 +9,10 @@ use std::sync::mpsc::Sender;
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use leet_process::Group;
+
 use crate::activity::{group_of, ids_in};
 use crate::driver::News;
-use crate::group::Group;
 use crate::{AppOptions, Desktop, stderr};
 
 const TOOLKIT_SETTINGS: [(&str, &str); 14] = [

@@ -7,7 +7,6 @@ mod cache;
 mod desktop;
 mod driver;
 mod echo;
-mod group;
 mod hand;
 mod hit;
 mod home;
@@ -33,5 +32,4 @@ mod view;
 
 pub use desktop::{Desktop, DesktopOptions};
 pub use driver::{AppOptions, LinuxDriver};
-pub use group::Group;
 pub use launch::{can_cut_network, java_bridge};

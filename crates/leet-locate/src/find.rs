@@ -84,9 +84,7 @@ impl<'a> Finder<'a> {
             [] => Err(Miss::Nothing { depth: 0 }),
             [widget] => Ok(*widget),
             // The tools that selectors come from take the first.
-            several @ [first, ..] if target.is_element() => {
-                Ok(several.iter().copied().find(is_rendered).unwrap_or(*first))
-            }
+            [first, ..] if target.is_element() => Ok(*first),
             several => {
                 Err(Miss::Several { depth: 0, matches: several.iter().map(|w| w.handle).collect() })
             }
@@ -129,7 +127,11 @@ impl<'a> Finder<'a> {
             let found = found
                 .flat_map(|(_, widgets)| widgets)
                 .filter_map(|widget| self.snapshot.get(*widget));
-            return Ok(found.filter(|widget| !target.is_visible || is_rendered(widget)).collect());
+            return Ok(if target.is_visible {
+                found.take(1).filter(is_rendered).collect()
+            } else {
+                found.collect()
+            });
         }
         let fits = |widget: &Widget<'a>| {
             widget.is(if target.is_hidden { States::WITHDRAWN } else { States::RENDERED })

@@ -23,7 +23,7 @@ pub struct Target {
     pub scope: Option<Box<Target>>,
     /// Another tool's, in place of all the above but the position and scope. The first that finds something counts.
     pub selectors: Vec<String>,
-    /// Whether those find only what is rendered.
+    /// Whether only their first match counts, and only if it is rendered.
     pub is_visible: bool,
 }
 

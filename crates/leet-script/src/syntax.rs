@@ -131,8 +131,8 @@ impl Script {
         steps: &BTreeMap<usize, Step>,
     ) -> String {
         let mut script = self.clone();
-        for line in script.lines.iter_mut().filter(|line| !line.targets.is_empty()) {
-            if let Some(target) = targets.get(&line.number) {
+        for line in &mut script.lines {
+            if let Some(target) = targets.get(&line.number).filter(|_| !line.targets.is_empty()) {
                 line.text.replace_range(line.target_span(), &target.to_string());
             } else if let Some(step) = steps.get(&line.number) {
                 line.text.replace_range(line.span.clone(), &crate::print_step(step));

@@ -167,13 +167,18 @@ impl<'a> Oracle<'a> {
         Self { survey: Some(Survey::of(steps)), ..self }
     }
 
-    /// The plan's script with its healed targets, and its map. Steps that were not reached stay as they were.
-    pub fn repaired(&self, plan: &Plan) -> (String, ObjectMap) {
+    /// The plan's script with its healed targets, its map, and the old script without the passwords that were taken out. Steps that were not reached stay as they were.
+    pub fn repaired(&self, plan: &Plan) -> (String, ObjectMap, String) {
+        let mut shown = plan.source();
+        if !self.reworded.is_empty() {
+            self.redactor.redact(&mut shown);
+        }
         let mut entries = plan.guide.entries().clone();
         entries.extend(self.survey.iter().flat_map(|survey| survey.stored(&self.redactor)));
         (
             plan.script().with_targets(&self.healed, &self.reworded),
             ObjectMap { entries: entries.into_values().collect() },
+            shown,
         )
     }
 

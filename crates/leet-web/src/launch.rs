@@ -2,13 +2,11 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
-use command_fds::{CommandFdExt, FdMapping};
 use leet_model::DriverError;
-use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use leet_process::Piped;
 
 use crate::Mode;
 use crate::connection::Connection;
@@ -65,6 +63,23 @@ const MOUSE: &str = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,p
 const LONGEST_TEMPORARY_PATH: usize = 55;
 const LOG: &str = "browser.log";
 
+fn usual_browsers() -> impl Iterator<Item = PathBuf> {
+    let folders = || {
+        ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"]
+            .into_iter()
+            .filter_map(std::env::var_os)
+    };
+    let on_windows = [
+        r"Google\Chrome\Application\chrome.exe",
+        r"Chromium\Application\chrome.exe",
+        r"Microsoft\Edge\Application\msedge.exe",
+    ];
+    let on_windows = on_windows
+        .into_iter()
+        .flat_map(move |browser| folders().map(move |folder| Path::new(&folder).join(browser)));
+    USUAL_BROWSERS.into_iter().map(PathBuf::from).chain(on_windows)
+}
+
 pub fn find_browser() -> Result<PathBuf, DriverError> {
     let help = Some(format!(
         "install Chrome, Chromium or Edge (on Debian: `sudo apt install chromium`), \
@@ -75,7 +90,7 @@ pub fn find_browser() -> Result<PathBuf, DriverError> {
             let cause = format!("no browser at {}, which {BROWSER_VARIABLE} names", name.display());
             DriverError::Failed { cause, help }
         }),
-        None => USUAL_BROWSERS.iter().find_map(|name| which::which(name).ok()).ok_or_else(|| {
+        None => usual_browsers().find_map(|name| which::which(name).ok()).ok_or_else(|| {
             let cause = "no browser was found on the PATH or where one is usually installed".into();
             DriverError::Failed { cause, help }
         }),
@@ -85,7 +100,8 @@ pub fn find_browser() -> Result<PathBuf, DriverError> {
 /// A running browser. It also ends by itself when its pipe closes, as when LEET is killed.
 pub struct Browser {
     executable: PathBuf,
-    process: Child,
+    /// The profile is thrown away, so the browser has nothing to save.
+    _process: Piped,
     profile: Profile,
 }
 
@@ -96,7 +112,7 @@ impl Browser {
         page: impl FnOnce(&Path) -> io::Result<String>,
     ) -> Result<(Self, Connection), DriverError> {
         let executable = find_browser()?;
-        let has_display = cfg!(target_os = "macos")
+        let has_display = cfg!(any(target_os = "macos", windows))
             || ["DISPLAY", "WAYLAND_DISPLAY"]
                 .iter()
                 .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
@@ -122,13 +138,14 @@ impl Browser {
         let (we_read, browser_writes) = io::pipe()?;
         let mut command = Command::new(executable);
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
-        if geteuid().is_root() {
+        if leet_process::is_root() {
             command.arg("--no-sandbox");
         }
         if let Some(environment) = mode.environment() {
             command.arg(format!("--accept-lang={}", environment.locale));
             // The browser's own words, such as "Submit", are part of the names of widgets.
             command.env("LANGUAGE", environment.locale.replace('-', "_"));
+            command.args(cfg!(windows).then(|| format!("--lang={}", environment.locale)));
             command.args(
                 (!mode.is_visible())
                     .then_some(["--headless", "--mute-audio", MOUSE])
@@ -141,18 +158,10 @@ impl Browser {
             .arg(page(profile.path())?)
             .env("TMPDIR", if fits { profile.path() } else { Path::new("/tmp") })
             .env("BREAKPAD_DUMP_LOCATION", profile.path())
-            .stdin(Stdio::null())
             .stdout(Stdio::null())
-            .stderr(File::create(profile.path().join(LOG))?)
-            // Ctrl-C is for LEET, which has a session to finish first.
-            .process_group(0)
-            .fd_mappings(vec![
-                FdMapping { parent_fd: browser_reads.into(), child_fd: 3 },
-                FdMapping { parent_fd: browser_writes.into(), child_fd: 4 },
-            ])
-            .map_err(io::Error::other)?;
-        let browser =
-            Self { executable: executable.to_owned(), process: command.spawn()?, profile };
+            .stderr(File::create(profile.path().join(LOG))?);
+        let _process = Piped::spawn(&mut command, browser_reads, browser_writes)?;
+        let browser = Self { executable: executable.to_owned(), _process, profile };
         Ok((browser, Connection::new(we_read, we_write)))
     }
 
@@ -171,15 +180,6 @@ impl Browser {
             cause: format!("the browser {} did not start{said}", self.executable.display()),
             help: Some(format!("set {BROWSER_VARIABLE} to a recent Chrome, Chromium or Edge")),
         }
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        // The profile is thrown away, so the browser has nothing to save. The group is still
-        // ours, since its leader has not been waited for.
-        let _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
-        let _ = self.process.wait();
     }
 }
 

@@ -23,6 +23,8 @@ impl Profile {
         remove_abandoned();
         let mut builder = tempfile::Builder::new();
         builder.prefix(PREFIX);
+        // On Windows the temporary folder is the user's own.
+        #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.tempdir()?;
         // The lock gets its name only once it is held, so that nobody finds it free.

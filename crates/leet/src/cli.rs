@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use leet_model::Interrupt;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::consts::{self, TERM_SIGNALS};
 
 use crate::options::{Cli, Command};
 use crate::{commands, config, output};
@@ -13,7 +13,11 @@ use crate::{commands, config, output};
 pub fn command_line() -> ExitCode {
     let cli = Cli::parse();
     let interrupt = Interrupt::default();
-    for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
+    #[cfg(unix)]
+    let closing = consts::SIGHUP;
+    #[cfg(windows)]
+    let closing = consts::SIGBREAK;
+    for &signal in TERM_SIGNALS.iter().chain([&closing]) {
         // Without a handler the signal would end LEET all the same, only less tidily.
         let _ = signal_hook::flag::register(signal, interrupt.0.clone());
     }

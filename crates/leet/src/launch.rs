@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use leet_linux::{AppOptions, Desktop, DesktopOptions, LinuxDriver};
 use leet_model::{AppId, Command, Driver, DriverError, Interrupt, Needs, Writes};
-use leet_script::{App, AppKind};
+use leet_script::AppKind;
 use leet_session::{Apps, Halt, Plan};
 use leet_web::{Mode, WebDriver, WebOptions};
 
+use crate::desktop::Desktop;
 use crate::options::Timing;
 use crate::shell;
 
@@ -74,7 +74,7 @@ impl<'a> Launch<'a> {
     fn drivers(&self, plan: &Plan) -> Result<Apps, DriverError> {
         let has_desktop =
             self.driver.is_none() && plan.apps().any(|app| app.kind == AppKind::Desktop);
-        let desktop = has_desktop.then(|| self.desktop(plan)).transpose()?.map(Rc::new);
+        let desktop = has_desktop.then(|| Desktop::start(self, plan)).transpose()?;
         let mut apps = Apps::default();
         for (app, id) in plan.apps().zip((0..).map(AppId)) {
             match (app.kind, &plan.base, &desktop) {
@@ -88,10 +88,7 @@ impl<'a> Launch<'a> {
                     apps.add(start(&app.start)?, Command::Raise);
                 }
                 (AppKind::Desktop, _, Some(desktop)) => {
-                    apps.add(
-                        Box::new(LinuxDriver::new(desktop.clone(), self.desktop_app(app, id))?),
-                        Command::Raise,
-                    );
+                    apps.add(desktop.driver(self, app, id)?, Command::Raise);
                 }
                 _ => {}
             }
@@ -118,29 +115,5 @@ impl<'a> Launch<'a> {
             hang_deadline: self.timing.hang_deadline(),
             interrupt: self.interrupt.clone(),
         })
-    }
-
-    fn desktop(&self, plan: &Plan) -> Result<Desktop, DriverError> {
-        if self.writes != Writes::Allowed && !leet_linux::can_cut_network() {
-            return Err(DriverError::Unguarded);
-        }
-        Desktop::start(DesktopOptions {
-            is_visible: self.purpose != Purpose::Replay { headed: false },
-            environment: (self.purpose != Purpose::Record).then(|| plan.environment()),
-            seed: plan.home(),
-            variables: plan.variables(),
-        })
-    }
-
-    fn desktop_app(&self, app: &App, id: AppId) -> AppOptions {
-        AppOptions {
-            app: id,
-            command: app.start.clone(),
-            needs: self.needs,
-            is_offline: self.writes != Writes::Allowed,
-            timeout: self.timing.settings().timeout,
-            hang_deadline: self.timing.hang_deadline(),
-            interrupt: self.interrupt.clone(),
-        }
     }
 }

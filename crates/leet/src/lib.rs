@@ -20,6 +20,7 @@ mod cli;
 mod commands;
 mod config;
 mod coverage;
+mod desktop;
 mod launch;
 mod library;
 mod options;

@@ -68,6 +68,7 @@ impl Runner<'_> {
         let first = Launch { needs, ..self.launch(self.options.writes()) };
         let explore = |oracle: &mut Oracle<'_>, ended| {
             exploring.origins = oracle.origins(plan);
+            exploring.stops_writes = self.options.writes() != Writes::Allowed;
             let origins = Some(exploring.origins.clone());
             let later =
                 || Launch { needs, origins: origins.clone(), ..self.launch(self.options.writes()) };
@@ -84,12 +85,12 @@ impl Runner<'_> {
         self.replay(first, plan, None, output, |oracle| oracle.with_memory(), explore).map(drop)
     }
 
-    /// Replays a script, and gives its text with healed targets and its map, if the app was started.
+    /// Replays a script, and gives its text with healed targets, its map, and its old text as it may be shown, if the app was started.
     pub fn repair(
         &self,
         plan: &Plan,
         output: &mut Output,
-    ) -> Result<Option<(String, ObjectMap)>, Problem> {
+    ) -> Result<Option<(String, ObjectMap, String)>, Problem> {
         self.replay(
             self.clean_launch(output),
             plan,

@@ -2,11 +2,10 @@
 
 use std::io;
 use std::net::TcpStream;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
-use leet_linux::Group;
 use leet_model::{DriverError, Interrupt};
+use leet_process::Group;
 use leet_run::{Blame, Problem};
 use leet_session::{Base, Halt};
 
@@ -36,9 +35,7 @@ impl Server {
             |error: io::Error| problem(format!("cannot run the --server command: {error}"));
         let (mut group, mut said) =
             (Group::new(None).map_err(failure)?, tempfile::tempfile().map_err(failure)?);
-        let mut shell = Command::new("/bin/sh");
-        // The shell is to outlast Ctrl-C for as long as the server does.
-        shell.args(["-c", &format!("trap : INT; {command}")]);
+        let mut shell = leet_process::shell(command);
         shell.stdout(said.try_clone().map_err(failure)?).stderr(said.try_clone().map_err(failure)?);
         let (process, start) = (group.spawn(&mut shell).map_err(failure)?, Instant::now());
         while !is_listening(&address) {

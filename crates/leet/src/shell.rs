@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use leet_model::{DriverError, Interrupt};
@@ -10,8 +10,6 @@ use leet_run::{Blame, Problem};
 use leet_session::Halt;
 
 const LINES_SHOWN: usize = 10;
-/// What a shell exits with when it cannot find or run the command.
-const NO_SUCH_COMMAND: [i32; 2] = [126, 127];
 
 /// `option` is the one that gave it. Gives all that it has printed.
 pub fn run(option: &str, command: &str, interrupt: &Interrupt) -> Result<String, Halt> {
@@ -20,8 +18,8 @@ pub fn run(option: &str, command: &str, interrupt: &Interrupt) -> Result<String,
     };
     // A pipe would stay open for as long as any server that the command starts.
     let mut said = tempfile::tempfile().map_err(failure)?;
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", command]).stdin(Stdio::null());
+    let mut shell = leet_process::shell(command);
+    shell.stdin(Stdio::null());
     shell.stdout(said.try_clone().map_err(failure)?).stderr(said.try_clone().map_err(failure)?);
     let mut child = shell.spawn().map_err(failure)?;
     let status = loop {
@@ -46,7 +44,8 @@ pub fn text_of(file: &mut File) -> io::Result<String> {
 
 pub fn failed(option: &str, status: ExitStatus, said: &str) -> Problem {
     let lines: Vec<_> = said.lines().map(str::to_owned).collect();
-    let is_mistyped = status.code().is_some_and(|code| NO_SUCH_COMMAND.contains(&code));
+    let is_mistyped =
+        status.code().is_some_and(|code| leet_process::NO_SUCH_COMMAND.contains(&code));
     let blame = if is_mistyped { Blame::Input } else { Blame::Surroundings };
     Problem::new(blame, format!("the {option} command failed with {status}"))
         .notes(lines[lines.len().saturating_sub(LINES_SHOWN)..].to_vec())

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use leet_linux::Group;
+use leet_process::Group;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::Options;

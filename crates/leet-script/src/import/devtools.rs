@@ -259,6 +259,14 @@ impl Converter {
         }
         for (name, value) in &command.properties {
             let property = match (name.as_str(), value) {
+                ("value", Json::String(text))
+                    if matches!(
+                        self.draft.typed(text, target.selectors.iter().map(String::as_str)),
+                        Value::Variable(_)
+                    ) =>
+                {
+                    return Err("reads a password, which LEET never does".to_owned());
+                }
                 ("value", Json::String(text)) => {
                     Property::Reads(Reading::Value, TextPattern::whole(text))
                 }

@@ -29,7 +29,7 @@ pub fn import(source: &str) -> Result<Vec<Imported>, ImportError> {
     };
     let whole = |message: &str| ImportError { line_and_column: None, message: message.to_owned() };
     let mut file: Json = serde_json::from_str(source).map_err(refusal)?;
- drop_nulls(&mut file);
+    drop_nulls(&mut file);
     let scripts = match (file.get("steps"), file.get("tests")) {
         (Some(_), _) => vec![devtools::convert(&read(&file, source).map_err(refusal)?)],
         (_, Some(_)) => selenium::convert(&read(&file, source).map_err(refusal)?),
@@ -54,7 +54,9 @@ fn drop_nulls(json: &mut Json) {
         Json::Array(items) => items.iter_mut().for_each(drop_nulls),
         Json::Object(fields) => {
             fields.retain(|_, value| !value.is_null());
-            let inner = fields.iter_mut().filter(|(key, _)| !["properties", "attributes"].contains(&key.as_str()));
+            let inner = fields
+                .iter_mut()
+                .filter(|(key, _)| !["properties", "attributes"].contains(&key.as_str()));
             inner.for_each(|(_, value)| drop_nulls(value));
         }
         _ => {}

@@ -30,6 +30,7 @@ const LONGEST_TRIP: usize = 120;
 const LONGEST_LULL: usize = 50;
 /// A start that takes this many steps to reach is chosen half as often.
 const FAR: f64 = 8.0;
+const ALLOWING: &str = "add --reset COMMAND, or --allow-writes if the app's data may change";
 const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Default)]
@@ -40,6 +41,7 @@ pub struct Exploring<'a> {
     pub steps: usize,
     pub avoided: &'a [Target],
     pub may_log_out: bool,
+    pub stops_writes: bool,
     /// Those that links may lead to; for a file, its folder.
     pub origins: Vec<String>,
     /// Where the paths go that have reached new code or, with no coverage of that, new controls.
@@ -99,9 +101,16 @@ pub fn explore(
     let refuted = match &ended {
         Ok(()) | Err(Halt::Fatal | Halt::Problem(Problem { blame: Blame::Script, .. })) => None,
         Err(Halt::Problem(Problem { blame: Blame::App, message, .. })) => Some(message.clone()),
+        Err(Halt::Driver(DriverError::WriteStopped(write))) if exploring.time.is_zero() => {
+            let problem = Problem::new(
+                Blame::Input,
+                format!("{write} was stopped, so the script was not replayed to its end"),
+            );
+            return Err(problem.help(ALLOWING).into());
+        }
         Err(Halt::Driver(DriverError::WriteStopped(write))) => {
             let notice = format!(
-                "{write} was stopped, so only the steps down to line {last_line} are used; add --reset COMMAND, or --allow-writes if the app's data may change"
+                "{write} was stopped, so only the steps down to line {last_line} are used; {ALLOWING}"
             );
             oracle.write(&Entry::Notice(notice))?;
             None
@@ -156,6 +165,7 @@ pub fn explore(
         probed: FxHashSet::default(),
         began: Instant::now(),
         reported: Instant::now(),
+        stopped: 0,
     };
     explorer.run()?;
     let Explorer { suspects, .. } = explorer;
@@ -202,6 +212,8 @@ struct Explorer<'e, 'o> {
     tally: Exploration,
     began: Instant,
     reported: Instant,
+    /// How many trips a write, or a link to elsewhere, has ended.
+    stopped: usize,
 }
 
 impl Explorer<'_, '_> {
@@ -234,6 +246,13 @@ impl Explorer<'_, '_> {
         }
         if self.tally.starts == 0 {
             return Ok(());
+        }
+        if self.stopped > 0 && self.exploring.stops_writes {
+            let notice = format!(
+                "{} of {} trips ended where a request was stopped; to go further, {ALLOWING}",
+                self.stopped, self.tally.starts
+            );
+            self.oracle.write(&Entry::Notice(notice))?;
         }
         self.tally.is_over = true;
         let atlas = std::mem::take(&mut self.mapper.atlas);
@@ -322,6 +341,7 @@ impl Explorer<'_, '_> {
                 self.report(&mapper.atlas)?;
             }
         }
+        self.stopped += usize::from(taken == Taken::WriteStopped);
         if steps == 0 && !self.is_over() {
             self.starts.retain(|other| other.legs != start.legs);
         }
@@ -414,6 +434,11 @@ fn report(
                 .write(&Entry::Notice(format!("a fresh start did not show this again: {words}")))?;
             continue;
         };
+        if probing.is_spent() {
+            oracle.write(&Entry::Notice(format!(
+                "--probe-budget is used up, so this may have a shorter script: {words}"
+            )))?;
+        }
         if route.is_empty() && plan.base.is_some() {
             route.extend(plan.opening().map(|(_, opening)| vec![Step::Do(opening)]));
         }

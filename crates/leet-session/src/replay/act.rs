@@ -66,7 +66,7 @@ impl Replay<'_, '_> {
             self.settle_after(command)?;
             self.follow_through(action, command, &before)?;
             self.session.settled_at = Some((Instant::now(), matches!(action, Action::Drag(..))));
-            if self.heal.is_none() {
+            if self.heal.is_none() && !matches!(action, Action::Raise(_)) {
                 self.note_lost_effect(stirs)?;
             }
             effect = self.retry(|replay| {

@@ -339,12 +339,11 @@ pub(super) fn list_around(option: Widget<'_>) -> Option<Widget<'_>> {
         .filter(|_| option.role == Role::Option)
 }
 
+pub(super) fn value_of(option: Widget<'_>) -> String {
+    option.attribute(attribute::OPTION_VALUE).map_or_else(|| option_label(option), str::to_owned)
+}
+
 pub(super) fn option_with_value<'a>(list: Widget<'a>, wanted: &str) -> Option<Widget<'a>> {
-    let value_of = |option: Widget<'_>| {
-        option
-            .attribute(attribute::OPTION_VALUE)
-            .map_or_else(|| option_label(option), str::to_owned)
-    };
     list.subtree().find(|option| option.role == Role::Option && value_of(*option) == wanted)
 }
 

@@ -174,6 +174,14 @@ impl Replay<'_, '_> {
                 let message = format!("{target} holds a secret, and LEET never reads one");
                 return Err(Setback::broken(Hope::None, message));
             }
+            // To the tools that selectors come from, a list's value is what its form sends.
+            Property::Reads(Reading::Value, wanted)
+                if target.is_element() && widget.can(Patterns::SELECTION) =>
+            {
+                let chosen = widget.subtree().find(|option| option.is(States::SELECTED));
+                let value = chosen.map(super::command::value_of).unwrap_or_default();
+                return self.compare(&format!("the value of {target}"), Some(&value), wanted);
+            }
             Property::Reads(what, wanted) => {
                 return self.compare(
                     &format!("the {what} of {target}"),

@@ -26,7 +26,8 @@ impl<'s> Replay<'s, '_> {
         }
         let is_repaired = self.session.oracle.survey.is_some() && self.line.origin.is_none();
         let reworded = is_repaired.then(|| self.in_own_words(step)).flatten();
-        if let Some(reworded) = reworded.map(|step| self.without_password(step)).transpose()?
+        let hidden = is_repaired.then(|| self.without_password(reworded.as_ref().unwrap_or(step)));
+        if let Some(reworded) = hidden.transpose()?.flatten().or(reworded)
             && let Ok(value) = attempt(self, &reworded)
         {
             self.session.oracle.reworded.insert(self.line.number, reworded.clone());

@@ -71,8 +71,26 @@ impl Replay<'_, '_> {
         ) {
             return None;
         }
+        // Such a selector as `#star.on` is itself the check.
+        let is_identity = |selector: &String| {
+            let is_id = selector
+                .strip_prefix('#')
+                .is_some_and(|id| id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)));
+            is_id || ["aria/", "link/"].iter().any(|kind| selector.starts_with(kind))
+        };
+        if matches!(step, Step::Expect(Expectation::Present(_)))
+            && !target.selectors.iter().all(is_identity)
+        {
+            return None;
+        }
         let finder = Finder::new(&self.session.oracle.snapshot);
         let widget = finder.one(&self.redacted(target)).ok()?;
+        if step.action().is_none() && !matches!(step, Step::Expect(Expectation::Present(_))) {
+            let is_alike = widget.is(States::RENDERED) && !widget.can(Patterns::SELECTION);
+            return Some(
+                step.clone().with_target(whatever_it_shows(&finder, widget).filter(|_| is_alike)?),
+            );
+        }
         let choice = |list, option| {
             Action::Select(finder.describe(list), vec![Value::Text(option_label(option))])
         };
@@ -142,20 +160,43 @@ impl Replay<'_, '_> {
     }
 
     /// An importer cannot tell a secret field whose selectors say nothing of that.
-    pub(super) fn without_password(&mut self, step: Step) -> Result<Step, Halt> {
-        let Step::Do(Action::Type(field, Value::Text(text))) = &step else { return Ok(step) };
-        let is_literal = !text.is_empty() && Value::markers_in(text).next().is_none();
-        if !is_literal || !self.find(field).is_ok_and(|field| field.is(States::SECRET)) {
-            return Ok(step);
+    pub(super) fn without_password(&mut self, step: &Step) -> Result<Option<Step>, Halt> {
+        let is_focused = |widget: Widget<'_>| widget.is(States::SECRET | States::FOCUSED);
+        let (text, is_secret) = match step {
+            Step::Do(Action::Type(field, Value::Text(text))) => {
+                (text, self.find(field).is_ok_and(|field| field.is(States::SECRET)))
+            }
+            Step::Do(Action::Write(Value::Text(text))) => {
+                (text, self.session.oracle.snapshot.unordered().any(is_focused))
+            }
+            _ => return Ok(None),
+        };
+        if !is_secret || text.is_empty() || Value::markers_in(text).next().is_some() {
+            return Ok(None);
         }
         let (oracle, variable) =
             (&mut self.session.oracle, format!("PASSWORD_AT_{}", self.line.number));
         if oracle.redactor.value(&variable).is_none() {
             oracle.redactor.set(&variable, text);
             oracle.write(&Entry::Notice(format!(
-                "{field} is secret, so its text becomes ${variable}; set that in the environment"
+                "a secret field's text becomes ${variable}; set that in the environment"
             )))?;
         }
-        Ok(Step::Do(Action::Type(field.clone(), Value::Variable(variable))))
+        let value = Value::Variable(variable);
+        Ok(Some(Step::Do(
+            step.target()
+                .map_or(Action::Write(value.clone()), |field| Action::Type(field.clone(), value)),
+        )))
     }
+}
+
+/// A target that does not go by the text which a step is to read.
+fn whatever_it_shows<'a>(finder: &Finder<'a>, widget: Widget<'a>) -> Option<Target> {
+    let described = finder.describe(widget);
+    if widget.given_name().is_some() || described.name.is_none() {
+        return Some(described);
+    }
+    let plain = Target { id: widget.id.clone(), ..Target::role(widget.role) };
+    let scoped = plain.clone().within(described.scope.map(|scope| *scope));
+    [plain, scoped].into_iter().find(|target| finder.one(target) == Ok(widget))
 }

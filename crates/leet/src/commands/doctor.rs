@@ -81,7 +81,7 @@ impl Doctor<'_> {
 
     fn desktop(&self) -> Result<(), Halt> {
         let plan = plan(r#"app desktop "true""#)?;
-        let works = "desktop apps: a private display, window manager and accessibility bus start";
+        let works = "desktop apps: a desktop to replay them on is ready";
         remark(self.launch(HEADLESS).start(&plan), works, "desktop apps cannot be replayed")?;
         let visible = self.launch(Purpose::Record).start(&plan);
         let is_visible = remark(
@@ -89,23 +89,7 @@ impl Doctor<'_> {
             "desktop apps: your display can show and record them",
             "desktop apps cannot be recorded",
         )?;
-        if is_visible && std::env::var_os("WAYLAND_DISPLAY").is_some() {
-            say(
-                "! this is a Wayland desktop: apps are recorded through XWayland, and one that cannot use X11 shows no window",
-            );
-        }
-        say(match leet_linux::java_bridge() {
-            Some(_) => "✓ Swing apps: Java's accessibility bridge is installed",
-            None => {
-                "! Swing apps will show no widgets; on Debian: `sudo apt install libatk-wrapper-java-jni`"
-            }
-        });
-        say(match leet_linux::can_cut_network() {
-            true => "✓ probes: desktop apps can be started with no network",
-            false => {
-                "! probes on desktop apps need --reset or --allow-writes, since `unshare --net` is not allowed here"
-            }
-        });
+        crate::desktop::remarks(is_visible).into_iter().for_each(say);
         Ok(())
     }
 }

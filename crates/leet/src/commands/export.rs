@@ -1,9 +1,10 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use leet_model::Target;
 use leet_report::plain;
 use leet_run::{Blame, Problem};
-use leet_script::{Line, Source};
+use leet_script::{Item, Line, Source};
 use leet_session::{Plan, map_path, read_script};
 
 use crate::options::{Export, Language};
@@ -46,6 +47,10 @@ pub fn export(options: &Export) -> Result<ExitCode, Problem> {
             .then(|| "The test throws at each of those, until you write it by hand.".to_owned()),
     );
     remarks.extend(matches!(options.to, Language::Playwright).then(|| "Playwright checks no rules, and does not follow a new tab or look into an unnamed frame.".to_owned()));
+    let has_selector = |line: &Line| matches!(&line.item, Some(Item::Step(step)) if step.target().is_some_and(Target::is_element));
+    let needs_repair =
+        matches!(options.to, Language::Playwright) && plan.program().iter().any(has_selector);
+    remarks.extend(needs_repair.then(|| "The script has selectors, and `set` on one is taken for typing; `leet repair --write` first makes a surer test.".to_owned()));
     remarks.extend(
         map_path(Path::new(&*file))
             .exists()

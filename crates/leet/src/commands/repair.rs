@@ -31,7 +31,13 @@ pub fn repair(options: &Repair, interrupt: &Interrupt) -> Result<ExitCode, Probl
         if output.is_interrupted() {
             return output.finish(false).map(|()| INTERRUPTED.into());
         }
-        if let Some((script, map)) = repaired {
+        if let Some((script, map, shown)) = repaired {
+            let _ = leet_report::diff(
+                &path.to_string_lossy(),
+                &shown,
+                &script,
+                anstream::stdout().lock(),
+            );
             is_due |= conclude(&path, &plan, &script, &map, options.write)?;
         }
     }
@@ -42,7 +48,7 @@ pub fn repair(options: &Repair, interrupt: &Interrupt) -> Result<ExitCode, Probl
     Ok(exit_code(output.results.blame()))
 }
 
-/// Shows what has to change, saves it if asked to, and tells whether there was anything.
+/// Says what else has to change, saves it if asked to, and tells whether there was anything.
 fn conclude(
     path: &Path,
     plan: &Plan,
@@ -52,8 +58,6 @@ fn conclude(
 ) -> Result<bool, Problem> {
     let (map_path, old_script) = (map_path(path), plan.source());
     let old_map = scripts::read_map(&map_path).ok().flatten();
-    let _ =
-        leet_report::diff(&path.to_string_lossy(), &old_script, script, anstream::stdout().lock());
     let is_map_due = old_map.as_ref().map_or(!map.entries.is_empty(), |old| old != map);
     let map_text = map.print();
     let due =

@@ -122,9 +122,11 @@ fn every_kind_of_locator_in_a_selenium_project_finds_its_widget() {
         ["assertElementNotPresent", "css=tr:nth-child(2)", ""],
         ["click", "css=#send b", ""],
         ["verifyText", "css=output", "Sent"],
+        ["assertValue", "id=tea", "s"],
+        ["assertElementPresent", "css=#gift:checked", ""],
     ];
     let project = project(&bench, &[("Order", &commands)]);
-    import(&mut bench, &project).exits(0).says(&["34 of 34"]);
+    import(&mut bench, &project).exits(0).says(&["36 of 36"]);
     let sent = json!([
         ["name", "Ada L"],
         ["password", PASSWORD],
@@ -181,10 +183,19 @@ fn no_test_passes_by_losing_a_check() {
 #[test]
 fn repairing_takes_out_a_password_that_no_selector_gave_away() {
     let mut bench = Bench::new();
-    let commands = [["open", "/order.html", ""], ["type", "xpath=(//input)[2]", PASSWORD]];
+    let commands = [
+        ["open", "/order.html", ""],
+        ["type", "xpath=(//input)[2]", PASSWORD],
+        ["sendKeys", "xpath=(//input)[2]", "more-s3same"],
+    ];
     let project = project(&bench, &[("Order", &commands)]);
     import(&mut bench, &project).exits(0);
-    bench.leet(&["repair", SCRIPT, "--write"]).exits(0).says(&["becomes $PASSWORD_AT_5"]);
+    let ran = bench.leet(&["repair", SCRIPT, "--write"]);
+    assert!(
+        !ran.exits(0).says(&["$PASSWORD_AT_5", "$PASSWORD_AT_6"]).said.contains("s3same"),
+        "{}",
+        ran.said
+    );
     fs::remove_file(bench.path("recording.json")).unwrap();
     assert!(!bench.all_files().contains("s3same"));
 }

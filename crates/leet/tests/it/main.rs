@@ -1,5 +1,7 @@
 //! Tests of the `leet` command, with a real browser and, for recording, real X input.
 
+#![cfg(target_os = "linux")]
+
 mod cleanup;
 mod commands;
 mod components;

@@ -61,8 +61,26 @@ fn css(selector: &str) -> String {
 }
 
 pub fn locator(target: &Target) -> Code {
+    locator_in("page", target)
+}
+
+/// To Playwright a `summary` is no button.
+pub fn or_summary(root: &str, target: &Target) -> Code {
+    let own = locator_in(root, target)?;
+    let Some(name) =
+        target.name.as_ref().filter(|_| target.role == Role::Button && target.position.is_none())
+    else {
+        return Ok(own);
+    };
+    let scope =
+        target.scope.as_ref().map_or(Ok(root.to_owned()), |scope| locator_in(root, scope))?;
+    Ok(format!("{own}.or({scope}.locator(\"summary:visible\").and({root}.{}))", by_text(name)?))
+}
+
+fn locator_in(page: &str, target: &Target) -> Code {
+    let locator = |part| locator_in(page, part);
     let scope = match target.scope.as_deref() {
-        None => "page".to_owned(),
+        None => page.to_owned(),
         Some(Target { role: Role::Document, .. }) => return Err("names for tabs"),
         Some(scope)
             if scope.role == Role::Frame
@@ -74,7 +92,7 @@ pub fn locator(target: &Target) -> Code {
     };
     // The locators that filter another must start from the same frame.
     let frame = target.parts().skip(1).find(|part| part.role == Role::Frame);
-    let root = frame.map_or(Code::Ok("page".to_owned()), |frame| {
+    let root = frame.map_or(Code::Ok(page.to_owned()), |frame| {
         Ok(format!("{}.contentFrame()", locator(frame)?))
     })?;
     let own = own(target)?;
@@ -126,7 +144,9 @@ pub fn locator(target: &Target) -> Code {
     });
     code.extend(ids.chain(attributes).map(|selector| format!(".and({root}.{})", css(&selector))));
     let has_no_role = own.starts_with("locator") || own.starts_with("getByText");
-    if target.is_visible || has_no_role && !target.is_element() && target.role != Role::Document {
+    if target.is_visible {
+        code += ".first().filter({ visible: true })";
+    } else if has_no_role && !target.is_element() && target.role != Role::Document {
         code += ".filter({ visible: true })";
     }
     Ok(match target.position {

@@ -11,6 +11,11 @@ use self::locator::{text, value};
 use super::{Exported, Piece, Source};
 use crate::{AppKind, Item, Omission, print_item, print_step};
 
+/// Playwright would dismiss the dialog, and go on.
+const UNANSWERED: &str = r#"  if (dialog.type() === "beforeunload") return dialog.accept();
+  throw new Error(`Unexpected dialog: ${dialog.message()}`);
+"#;
+
 /// Code, or else what Playwright lacks for it.
 type Code = Result<String, &'static str>;
 
@@ -54,6 +59,17 @@ pub fn to_playwright(source: &Source<'_>) -> Exported {
         }
     }
     let pieces = source.body();
+    let has_answers =
+        pieces.iter().any(|piece| matches!(piece, Piece::Steps(_, steps) if steps.len() > 1));
+    let (list, turn) = if has_answers {
+        (
+            "const answers = new Array();\n",
+            "  if (answers.length > 0) return answers.shift()(dialog);\n",
+        )
+    } else {
+        ("", "")
+    };
+    body.push(format!("{list}page.on(\"dialog\", (dialog) => {{\n{turn}{UNANSWERED}}});\n\n"));
     let first = pieces
         .iter()
         .find_map(|piece| if let Piece::Steps(_, steps) = piece { steps.first() } else { None });

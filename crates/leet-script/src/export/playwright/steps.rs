@@ -8,7 +8,7 @@ use leet_model::{
 };
 
 use super::Code;
-use super::locator::{locator, pattern, text, value};
+use super::locator::{locator, or_summary, pattern, text, value};
 use crate::export::Piece;
 
 #[derive(Default)]
@@ -44,15 +44,12 @@ impl Writer {
             if let Step::Answer(answer) = step { Some(reply(answer)) } else { None }
         });
         let answers = answers.collect::<Result<Vec<_>, _>>()?;
-        let code = match answers.join("\n  .then(() => page.waitForEvent(\"dialog\"))\n  ") {
-            _ if answers.is_empty() => code,
-            all if !code.contains('\n') => {
-                let action = code.trim_start_matches("await ").trim_end_matches(';');
-                format!(
-                    "await Promise.all([\n  page.waitForEvent(\"dialog\"){all},\n  {action},\n]);"
-                )
-            }
-            _ => return Err("way to answer a dialog in this step"),
+        let code = match answers.is_empty() {
+            true => code,
+            false => format!(
+                "{}\n{code}\nawait expect.poll(() => answers.length).toBe(0);",
+                answers.join("\n")
+            ),
         };
         let below = below.iter().filter_map(|piece| {
             if let Piece::Steps(_, steps) = piece { steps.first() } else { None }
@@ -96,6 +93,12 @@ impl Writer {
             Expectation::Absent(target) => {
                 return self.expect(&Expectation::Count(target.clone(), 0));
             }
+            Expectation::Count(target, 0) if target.scope.is_none() && !target.is_element() => {
+                format!(
+                    "for (const frame of page.frames()) {{\n  {}\n}}",
+                    that(or_summary("frame", target)?, "toHaveCount(0)".to_owned())
+                )
+            }
             Expectation::Count(target, count) => {
                 // Nothing is in a scope that is missing, and that is no pass.
                 let scope =
@@ -103,10 +106,14 @@ impl Writer {
                         Code::Ok(that(one(scope)?, "toBeAttached()".to_owned()) + "\n")
                     });
                 scope.transpose()?.unwrap_or_default()
-                    + &that(locator(target)?, format!("toHaveCount({count})"))
+                    + &that(or_summary("page", target)?, format!("toHaveCount({count})"))
             }
             Expectation::Has(target, Property::Reads(Reading::Text, wanted)) => {
-                that(one(target)?, format!("toHaveText({})", pattern(wanted)?))
+                let shown = if target.is_element() { ".filter({ visible: true })" } else { "" };
+                that(
+                    one(target)? + shown,
+                    format!("toHaveText({}, {{ useInnerText: true }})", pattern(wanted)?),
+                )
             }
             Expectation::Has(
                 target @ Target { role: Role::Combobox | Role::Listbox, .. },
@@ -222,7 +229,7 @@ fn reply(Answer { message, accepts, text: typed }: &Answer) -> Code {
     } else {
         "dismiss()".to_owned()
     };
-    Ok(format!(".then((dialog) => {{\n    expect({said};\n    return dialog.{answer};\n  }})"))
+    Ok(format!("answers.push((dialog) => {{\n  expect({said};\n  return dialog.{answer};\n}});"))
 }
 
 fn options(
@@ -307,9 +314,13 @@ fn act(action: &Action) -> Code {
         Action::Check(_) => on("check()".to_owned()),
         Action::Uncheck(_) => on("uncheck()".to_owned()),
         Action::Expand(target) | Action::Collapse(target) => {
-            let (widget, wanted) = (one(target)?, matches!(action, Action::Expand(_)));
+            let (widget, not) = (
+                or_summary("page", target)?,
+                if matches!(action, Action::Expand(_)) { "!" } else { "" },
+            );
+            let is_open = r#"(each) => each.matches("[aria-expanded=true], [open] > summary")"#;
             Ok(format!(
-                "if ((await {widget}.getAttribute(\"aria-expanded\")) !== \"{wanted}\") await {widget}.click();"
+                "if ({not}(await {widget}.evaluate({is_open}))) {{\n  await {widget}.click();\n}}"
             ))
         }
         Action::Upload(target, _) => Ok(format!(

@@ -45,7 +45,14 @@ impl Converter<'_> {
                 self.draft.expect(enabled)?;
                 Expectation::Has(widget, Property::IsNot(StateWord::Readonly))
             }
-            "NotEditable" | "ElementNotEditable" => is(StateWord::Disabled)?,
+            "NotEditable" | "ElementNotEditable" => {
+                let mut field = widget()?;
+                field.selectors[0] = match field.selectors[0].strip_prefix("xpath/") {
+                    Some(path) => format!("xpath/({path})[1][@disabled or @readonly]"),
+                    None => format!(":is({}):is(:disabled, [readonly])", field.selectors[0]),
+                };
+                Expectation::Present(field)
+            }
             "ElementPresent" => Expectation::Present(widget()?),
             "ElementNotPresent" => Expectation::Absent(widget()?),
             "ElementVisible" => Expectation::Present(visible()?),

@@ -1,0 +1,117 @@
+//! Waits for the app, follows the hand, and reads what has come of either.
+
+use std::time::{Duration, Instant};
+
+use leet_model::{DriverError, Event, Observation, Settled};
+
+use crate::WindowsDriver;
+use crate::hand::Raw;
+use crate::node::WindowId;
+use crate::system::hooks::News;
+use crate::system::window;
+
+/// How often a wait looks up to see whether it was interrupted.
+pub const TICK: Duration = Duration::from_millis(20);
+/// Input and its answers come through queues, and nothing tells that those are empty.
+const QUIET: Duration = Duration::from_millis(60);
+/// An app that never falls quiet, such as one with a clock, is read after this long all the same.
+const LONGEST_CHURN: Duration = Duration::from_secs(1);
+/// Not every change has an event.
+const BETWEEN_SWEEPS: Duration = Duration::from_millis(300);
+
+impl WindowsDriver {
+    /// The one in front first.
+    pub(crate) fn toplevels(&mut self) -> Vec<WindowId> {
+        let processes = self.app.0.processes();
+        self.hooks.aim_at(&processes);
+        window::toplevels(&processes)
+    }
+
+    /// Takes in all news, after waiting this long for the first. Tells whether a hand gave input.
+    pub(crate) fn pump(&mut self, longest: Duration) -> Result<bool, DriverError> {
+        if self.options.interrupt.is_raised() {
+            return Err(DriverError::Interrupted);
+        }
+        let first = self.news.recv_timeout(longest).ok();
+        let mut has_input = false;
+        for news in Vec::from_iter(first.into_iter().chain(self.news.try_iter())) {
+            if let News::Hand(raw) = news {
+                self.follow(raw)?;
+                has_input = true;
+            }
+            (self.is_stale, self.stirred_at) = (true, Instant::now());
+        }
+        Ok(has_input)
+    }
+
+    fn follow(&mut self, raw: Raw) -> Result<(), DriverError> {
+        let is_known = |id| self.tree.places.values().any(|place| place.window == id);
+        let is_ahead = match &raw {
+            Raw::Down(touch) => !is_known(touch.toplevel),
+            Raw::Key(_, focus) => !is_known(*focus),
+            Raw::Up(_) | Raw::Wheel(..) => false,
+        };
+        if is_ahead {
+            self.refresh()?;
+        }
+        self.stream.extend(self.hand.follow(raw, &self.tree).into_iter().map(Observation::Input));
+        Ok(())
+    }
+
+    /// Tells whether anything had changed.
+    pub(crate) fn refresh(&mut self) -> Result<bool, DriverError> {
+        let toplevels = self.toplevels();
+        if toplevels.iter().any(|id| window::has_hung(*id, self.options.hang_deadline)) {
+            let cause =
+                format!("the app did not answer for {} s", self.options.hang_deadline.as_secs());
+            self.stream.push(Observation::Event(Event::Hung { cause }));
+            return Err(DriverError::Stopped);
+        }
+        (self.is_stale, self.read_at) = (false, Instant::now());
+        let delta = self.tree.update(&self.reader.read(&toplevels));
+        let has_changed = delta.is_some();
+        self.stream.extend(self.hand.note_changes(&self.tree).map(Observation::Input));
+        self.stream.extend(delta.map(Observation::Delta));
+        Ok(has_changed)
+    }
+
+    /// It has settled once it has been quiet for a while, and a read has brought nothing new.
+    pub(crate) fn wait_until_settled(
+        &mut self,
+        deadline: Duration,
+    ) -> Result<Settled, DriverError> {
+        let start = Instant::now();
+        loop {
+            let is_overdue = start.elapsed() > LONGEST_CHURN.min(deadline);
+            let left = if is_overdue {
+                Duration::ZERO
+            } else {
+                QUIET.saturating_sub(self.stirred_at.elapsed())
+            };
+            if self.pump(left.min(TICK))? {
+                return Ok(Settled::Overtaken);
+            }
+            if !is_overdue && self.stirred_at.elapsed() < QUIET {
+                continue;
+            }
+            let has_changed = self.refresh()?;
+            self.check_life()?;
+            if !has_changed || is_overdue {
+                return Ok(Settled::Quiet);
+            }
+            self.stirred_at = Instant::now() - QUIET / 2;
+        }
+    }
+
+    pub(crate) fn watch(&mut self, longest: Duration) -> Result<(), DriverError> {
+        // A read right after input might show half of what that does.
+        let has_input = self.pump(longest.min(TICK))?;
+        if !has_input
+            && self.app.has_started()
+            && (self.is_stale || self.read_at.elapsed() > BETWEEN_SWEEPS)
+        {
+            self.refresh()?;
+        }
+        if has_input { Ok(()) } else { self.check_life() }
+    }
+}
