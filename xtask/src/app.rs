@@ -3,6 +3,7 @@
 mod components;
 pub(crate) mod django;
 mod editor;
+mod grid;
 pub mod npm;
 mod swagger;
 pub mod venv;
@@ -17,6 +18,7 @@ use crate::paths;
 pub use components::Components;
 pub use django::Django;
 pub(crate) use editor::Editor;
+pub use grid::{Grid, free_port};
 pub use swagger::Swagger;
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 pub mod desktop;
 mod leet;
 pub mod lookup;
-mod measure;
+pub(crate) mod measure;
 mod page;
 mod playwright;
 mod report;
@@ -17,6 +17,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
 use leet::Leet;
+pub(crate) use leet::step_times;
 use page::{Kind, Page};
 use playwright::{Checks, Playwright};
 use server::Server;

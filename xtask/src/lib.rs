@@ -7,12 +7,14 @@ mod command;
 mod desktop;
 mod hand;
 pub mod healing;
+pub mod limits;
 mod paths;
 mod release;
 pub mod relocation;
 pub mod study;
+pub mod suite;
 pub mod trial;
 
-pub use app::{Components, Django, Swagger};
+pub use app::{Components, Django, Grid, Swagger};
 pub use desktop::Desktop;
 pub use hand::{Hand, wait_for};

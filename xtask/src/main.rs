@@ -1,5 +1,5 @@
 use clap::Parser;
-use xtask::{app, bench, healing, relocation, study, trial};
+use xtask::{app, bench, healing, limits, relocation, study, suite, trial};
 
 /// Development commands for LEET.
 #[derive(Parser)]
@@ -11,12 +11,16 @@ enum Task {
     Bench(bench::Options),
     /// Measure healing on Django admin and Swagger UI: over an upgrade, and with each target changed
     Healing(healing::Options),
+    /// Give LEET input just past each of its limits, and time the refusal
+    Limits(limits::Options),
     /// Record a seeded random hand on component libraries and Django admin, and compare each replay
     Random(trial::random::Options),
     /// Measure the matcher on pairs of old and new pages, or fit its weights to them
     Relocation(relocation::Options),
     /// Seed faults into Django admin and JSON Editor, and count what checks, rules and exploring catch
     Study(study::Options),
+    /// Repeat a large suite with two jobs, run it on a Selenium Grid, and watch the memory of a long session
+    Suite(suite::Options),
     #[command(hide = true)]
     TimeLookup { run: std::path::PathBuf },
     #[command(hide = true)]
@@ -30,6 +34,8 @@ fn main() -> anyhow::Result<()> {
         Task::App(options) => app::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Healing(options) => healing::run(&options),
+        Task::Limits(options) => limits::run(&options),
+        Task::Suite(options) => suite::run(&options),
         Task::Random(options) => trial::random::run(&options),
         Task::Relocation(options) => relocation::run(&options),
         Task::Study(options) => study::run(&options),

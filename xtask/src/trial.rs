@@ -41,7 +41,7 @@ pub struct Options {
     keep: Option<PathBuf>,
 }
 
-fn executable(given: Option<&Path>) -> Result<PathBuf> {
+pub(crate) fn executable(given: Option<&Path>) -> Result<PathBuf> {
     given.map_or_else(release::build, |leet| Ok(leet.canonicalize()?))
 }
 

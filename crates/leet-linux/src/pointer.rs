@@ -22,6 +22,8 @@ pub const WHEEL: [[u8; 2]; 2] = [[6, 7], [4, 5]];
 /// The pixels that a script counts for one notch of the wheel.
 pub const NOTCH: i32 = 120;
 const MOVES_IN_A_DRAG: i32 = 10;
+/// GTK keeps a move until its next frame, and is idle meanwhile.
+const FRAME: Duration = Duration::from_millis(18);
 /// Past every toolkit's threshold for a drag.
 const FIRST_PULL: Offset = Offset { x: 12, y: 12 };
 
@@ -73,7 +75,17 @@ impl LinuxDriver {
     fn glide(&mut self, to: Offset) -> Result<(), DriverError> {
         self.fake(MOTION_NOTIFY_EVENT, 0, (to.x, to.y))?;
         self.screen.focus()?;
+        self.wait(Until::Idle, Instant::now() + self.options.timeout)?;
+        self.rest(FRAME)?;
         self.wait(Until::Idle, Instant::now() + self.options.timeout)
+    }
+
+    fn rest(&mut self, time: Duration) -> Result<(), DriverError> {
+        let until = Instant::now() + time;
+        while let Some(left) = until.checked_duration_since(Instant::now()) {
+            self.pump(left.min(crate::driver::TICK))?;
+        }
+        Ok(())
     }
 
     fn go_down(&mut self, at: Offset, button: u8) -> Outcome {
@@ -93,12 +105,7 @@ impl LinuxDriver {
             (unobstructed!(number_of(button)), unobstructed!(self.pixel_of(aim)?));
         self.holding(aim, |driver| {
             unobstructed!(driver.go_down(start, button)?);
-            let until = Instant::now() + rest;
-            while Instant::now() < until {
-                driver.pump(
-                    until.saturating_duration_since(Instant::now()).min(crate::driver::TICK),
-                )?;
-            }
+            driver.rest(rest)?;
             path.iter().try_for_each(|point| driver.glide(start + *point))?;
             driver.fake(BUTTON_RELEASE_EVENT, button, (0, 0)).map(Ok)
         })

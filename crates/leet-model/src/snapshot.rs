@@ -215,9 +215,9 @@ impl<'a> Widget<'a> {
         self.lineage().skip(1)
     }
 
-    /// This widget, then its ancestors.
+    /// This widget, then its ancestors. Like every walk here, it ends even if a driver's tree has a loop.
     pub fn lineage(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |widget| widget.parent())
+        std::iter::successors(Some(self), |widget| widget.parent()).take(self.snapshot.len())
     }
 
     /// The tab that it is or lies in, if another is in front of that.
@@ -249,6 +249,7 @@ impl<'a> Widget<'a> {
                 }
             }
         })
+        .take(self.snapshot.len())
     }
 
     /// The labels that pass their clicks on to this widget.
@@ -290,7 +291,7 @@ impl<'a> Widget<'a> {
         mut visit: impl FnMut(Self, Option<&'a str>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         visit(self, None)?;
-        let mut open = vec![(self, 0, 0)];
+        let (mut open, mut unread) = (vec![(self, 0, 0)], 1..self.snapshot.len());
         while let Some((widget, children_read, runs_read)) = open.last_mut() {
             let data = widget.data;
             if let Some(run) = data.runs.get(*runs_read).filter(|run| run.0 <= *children_read) {
@@ -300,7 +301,7 @@ impl<'a> Widget<'a> {
                 }
             } else if let Some(handle) = data.children.get(*children_read) {
                 *children_read += 1;
-                if let Some(child) = self.snapshot.get(*handle) {
+                if let Some(child) = self.snapshot.get(*handle).filter(|_| unread.next().is_some()) {
                     visit(child, None)?;
                     open.push((child, 0, 0));
                 }

@@ -8,6 +8,7 @@ export interface Story {
   findings: Finding[];
   rules: Rule[];
   fixed: { rule: string; message: string }[];
+  notRun: string[];
   screens: Screen[];
   files: SourceFile[];
 }
@@ -27,6 +28,7 @@ export interface SourceFile {
 export interface Session {
   script: string;
   outcome: "passed" | "failed" | "broken" | "error";
+  attempts: { reason: string; run: string }[];
   steps: Step[];
   problems: string[];
   notes: { line: number; text: string }[];

@@ -16,7 +16,7 @@ export function outcomeOf({ sessions }) {
 }
 
 /** @param {Story} story @param {(session: number, line: number) => void} showStep */
-export function summary({ sessions, findings, rules, fixed, screens, files }, showStep) {
+export function summary({ sessions, findings, rules, fixed, notRun, screens, files }, showStep) {
   const steps = sessions.flatMap((session) => session.steps);
   const open = findings.filter(({ waived }) => !waived);
   const warnings = open.filter(({ severity }) => severity === "warning").length;
@@ -78,9 +78,19 @@ export function summary({ sessions, findings, rules, fixed, screens, files }, sh
   const notes = each(({ notes: all }, index) =>
     all.map(({ line, text }) => [h("q", {}, text), place(index, line)]),
   );
+  const flaky = each(({ script, outcome, attempts }) =>
+    attempts
+      .filter(() => outcome === "passed")
+      .map(({ reason, run: saved }) => [h("span", {}, `${script}: ${reason}`), code(saved)]),
+  );
   const cards = [
     card("What ended a session", problems, "bad"),
     sessions.length > 1 && card("Sessions", scripts),
+    card("Flaky: passed only on a retry", flaky),
+    card(
+      "Not run",
+      notRun.map((script) => [script]),
+    ),
     card("Notes", notes),
     card("Healed steps", heals),
     card(

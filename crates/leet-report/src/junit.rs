@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use leet_model::Severity;
 use leet_run::{Blame, Outcome, Results, SeenFinding, SessionResult};
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
 use crate::defects::ranges;
 use crate::style::{plain, plain_lines};
@@ -12,6 +12,11 @@ use crate::style::{plain, plain_lines};
 pub fn junit(results: &Results, mut out: impl Write) -> io::Result<()> {
     let mut suite = TestSuite::new("leet");
     suite.add_test_cases(results.sessions.iter().map(case));
+    suite.add_test_cases(results.not_run.iter().map(|script| {
+        let mut case = TestCase::new(plain(script), TestCaseStatus::skipped());
+        case.set_classname(plain(script));
+        case
+    }));
     suite.set_time(suite.test_cases.iter().filter_map(|case| case.time).sum());
     let mut report = Report::new("leet");
     report.add_test_suite(suite);
@@ -46,6 +51,13 @@ fn case(session: &SessionResult) -> TestCase {
     };
     let message = reasons.first().and_then(|reason| reason.lines().next()).unwrap_or_default();
     status.set_type(kind).set_message(message).set_description(reasons.join("\n\n"));
+
+    status.add_reruns(session.attempts.iter().map(|attempt| {
+        let is_bug = attempt.outcome == Outcome::Failed;
+        let mut rerun = TestRerun::new(if is_bug { NonSuccessKind::Failure } else { NonSuccessKind::Error });
+        rerun.set_type(if is_bug { "failed" } else { "error" }).set_message(plain(&attempt.reason));
+        rerun
+    }));
 
     let heals = session.steps.iter().filter_map(|step| {
         Some(format!("healed to {} ({script}:{})", plain(&step.healed.as_ref()?.target), step.line))

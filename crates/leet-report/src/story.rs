@@ -205,6 +205,7 @@ impl Story {
             json!({
                 "script": session.script,
                 "outcome": session.outcome,
+                "attempts": session.attempts,
                 "steps": Vec::from_iter(session.steps.iter().map(|step| shown_step(step, scenes))),
                 "problems": Vec::from_iter(session.problems.iter().map(ToString::to_string)),
                 "notes": session.notes,
@@ -218,6 +219,7 @@ impl Story {
             "findings": Vec::from_iter(all_defects(&self.results).map(|defect| self.finding(&defect))),
             "rules": self.results.rules,
             "fixed": self.results.fixed,
+            "notRun": self.results.not_run,
         }));
         whole["files"] = self.files().collect();
         whole

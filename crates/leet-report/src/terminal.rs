@@ -37,7 +37,7 @@ pub struct Progress<W> {
     /// How many findings each rule has made since the last check.
     new_findings: BTreeMap<String, usize>,
     /// How many sessions there are to be, if that is known.
-    pub sessions: usize,
+    sessions: usize,
     /// When the line that says how far the run is was written, while it shows.
     status_since: Option<Instant>,
 }
@@ -58,6 +58,7 @@ impl<W: Write> Progress<W> {
     pub fn show(&mut self, entry: &Entry, results: &Results) -> io::Result<()> {
         match entry {
             _ if self.detail == Detail::Nothing => return Ok(()),
+            Entry::Suite(suite) => self.sessions += suite.scripts.len(),
             _ if !self.is_terminal || self.detail != Detail::Sessions => {}
             Entry::Session { .. } => self.status(results, "")?,
             Entry::Step(step) => self.status(results, &format!(", line {}", step.line))?,
@@ -218,7 +219,7 @@ impl<W: Write> Progress<W> {
     }
 
     fn session(&mut self, session: &SessionResult) -> io::Result<()> {
-        let (style, word) = verdict(session.outcome);
+        let (style, word) = if session.flaky { (WARN, "flaky") } else { verdict(session.outcome) };
         let counts = [count(session.steps.len(), "step"), count(session.findings.len(), "finding")]
             .join(", ");
         writeln!(
@@ -226,6 +227,9 @@ impl<W: Write> Progress<W> {
             "{style}{word:<6}{style:#} {}  {DIM}{counts}{DIM:#}",
             plain(&session.script)
         )?;
+        for (attempt, number) in session.attempts.iter().zip(1..) {
+            writeln!(self.out, "       {DIM}try {number}: {}{DIM:#}", plain(&attempt.reason))?;
+        }
         let mut heals =
             session.steps.iter().filter_map(|step| Some((step.line, step.healed.as_ref()?)));
         heals.try_for_each(|(line, heal)| {
@@ -333,12 +337,20 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
             let number = sessions.iter().filter(|session| session.outcome == outcome).count();
             let (style, word) = verdict(outcome);
             let word =
-                if sessions.len() == 1 { word.to_owned() } else { format!("{number} {word}") };
+                if sessions.len() + results.not_run.len() == 1 { word.to_owned() } else { format!("{number} {word}") };
             (number > 0).then(|| format!("{style}{word}{style:#}"))
         });
-    let outcomes = match sessions.last().is_some_and(|session| session.interrupted) {
+    let outcomes = match sessions.iter().any(|session| session.interrupted) {
         true => format!("{BAD}interrupted{BAD:#}"),
         false => outcomes.collect::<Vec<_>>().join(", "),
+    };
+    let outcomes = match sessions.iter().filter(|session| session.flaky).count() {
+        0 => outcomes,
+        flaky => format!("{outcomes} {WARN}({flaky} flaky){WARN:#}"),
+    };
+    let outcomes = match results.not_run.len() {
+        0 => outcomes,
+        left => format!("{outcomes}, {left} not run"),
     };
     let defects = defects(results, |session| &session.findings);
     let kinds = [

@@ -5,7 +5,7 @@ use leet_model::{Act, Atlas, Delta, Event, FileCoverage, Finding, Needs, Rect, R
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Album, Edit, Problem, SeenFinding};
+use crate::{Album, Edit, Outcome, Problem, SeenFinding};
 
 /// The version of the log and of the JSON results.
 pub const FORMAT: u32 = 1;
@@ -21,9 +21,13 @@ pub enum Entry {
         /// The costly facts that the deltas hold.
         needs: Needs,
     },
+    /// Before the first session.
+    Suite(Suite),
     Session {
         script: String,
     },
+    /// An earlier try at this session, which did not pass.
+    Attempt(Attempt),
     Delta(Delta),
     Event(Event),
     /// An action is about to reach the app as the deltas so far show it.
@@ -93,6 +97,30 @@ pub trait Log {
     fn saved(&mut self) -> io::Result<Option<&Path>> {
         Ok(None)
     }
+}
+
+/// What a run has set out to do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suite {
+    pub scripts: Vec<String>,
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: usize,
+    pub of: usize,
+    /// How many scripts all the shards share.
+    pub scripts: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Attempt {
+    pub outcome: Outcome,
+    pub reason: String,
+    /// The folder in which it is saved, as a run of its own.
+    pub run: String,
 }
 
 /// The app after the last step or probe.

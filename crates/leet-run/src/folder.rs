@@ -1,5 +1,5 @@
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::{Entry, FORMAT, Log};
@@ -10,13 +10,15 @@ pub const LOG_FILE: &str = "run.jsonl";
 pub struct RunWriter {
     folder: PathBuf,
     log: BufWriter<File>,
+    /// Where the log ended once the last session had its first line, or its last.
+    whole_up_to: u64,
 }
 
 impl RunWriter {
     pub fn create(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let log = BufWriter::with_capacity(1 << 16, File::create(folder.join(LOG_FILE))?);
-        Ok(Self { folder: folder.to_owned(), log })
+        Ok(Self { folder: folder.to_owned(), log, whole_up_to: 0 })
     }
 
     /// Puts another log in this one's place, which `write` makes while this one can still be read.
@@ -27,7 +29,7 @@ impl RunWriter {
         let (path, folder) = (self.folder.join(LOG_FILE), self.folder.clone());
         let next = path.with_extension("part");
         self.log.flush()?;
-        let mut other = Self { folder, log: BufWriter::new(File::create(&next)?) };
+        let mut other = Self { folder, log: BufWriter::new(File::create(&next)?), whole_up_to: 0 };
         write(&self.folder, &mut other)?;
         other.log.flush().and_then(|()| fs::rename(next, path))?;
         *self = other;
@@ -37,18 +39,33 @@ impl RunWriter {
     pub fn folder(&self) -> &Path {
         &self.folder
     }
+
+    fn append(&mut self, entry: &Entry) -> io::Result<()> {
+        serde_json::to_writer(&mut self.log, entry)?;
+        self.log.write_all(b"\n")?;
+        match entry {
+            // Each finished step is on disk, however the process ends.
+            Entry::Check { .. } => self.log.flush()?,
+            Entry::Run { .. } | Entry::Suite(_) | Entry::Session { .. } | Entry::End { .. } => {
+                self.whole_up_to = self.log.stream_position()?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn cut_back(&mut self) -> io::Result<()> {
+        let empty = BufWriter::with_capacity(self.log.capacity(), self.log.get_ref().try_clone()?);
+        let (mut file, _unwritten) = std::mem::replace(&mut self.log, empty).into_parts();
+        file.set_len(self.whole_up_to)?;
+        file.seek(SeekFrom::Start(self.whole_up_to)).map(drop)
+    }
 }
 
 impl Log for RunWriter {
+    /// If that fails, as on a full disk, the session under way is taken out, so that the log stays valid and there is room again.
     fn write(&mut self, entry: &Entry) -> io::Result<()> {
-        serde_json::to_writer(&mut self.log, entry)?;
-        self.log.write_all(b"\n")?;
-        // Each finished step is on disk, however the process ends.
-        if matches!(entry, Entry::Check { .. } | Entry::End { .. }) {
-            self.log.flush()
-        } else {
-            Ok(())
-        }
+        self.append(entry).inspect_err(|_| drop(self.cut_back()))
     }
 
     fn saved(&mut self) -> io::Result<Option<&Path>> {

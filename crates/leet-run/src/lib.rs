@@ -10,7 +10,7 @@ mod results;
 pub use album::{Album, screenshot_path};
 pub use edit::Edit;
 pub use entry::{
-    Entry, Exploration, FORMAT, Fixed, Heal, Log, Note, ProbeResult, Screenshot, StepOutcome,
+    Attempt, Shard, Suite, Entry, Exploration, FORMAT, Fixed, Heal, Log, Note, ProbeResult, Screenshot, StepOutcome,
     StepResult, Undecided,
 };
 pub use folder::{LOG_FILE, ReadError, RunWriter, read};

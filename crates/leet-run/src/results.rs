@@ -4,7 +4,7 @@ use leet_model::{FileCoverage, Finding, RuleInfo, Severity, Tally};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blame, Edit, Entry, Exploration, Fixed, Note, Problem, StepResult, Undecided};
+use crate::{Attempt, Blame, Edit, Entry, Exploration, Fixed, Note, Problem, StepResult, Undecided};
 
 /// What a run adds up to. This is what `--json` writes.
 #[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -12,6 +12,9 @@ pub struct Results {
     pub format: u32,
     pub sessions: Vec<SessionResult>,
     pub rules: Vec<RuleResult>,
+    /// The scripts that were chosen, and never started.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_run: Vec<String>,
     /// The baseline's findings that no longer show.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fixed: Vec<Fixed>,
@@ -27,6 +30,12 @@ pub struct Results {
 pub struct SessionResult {
     pub script: String,
     pub outcome: Outcome,
+    /// Whether it passed only on a retry.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub flaky: bool,
+    /// The earlier tries at it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<Attempt>,
     /// The steps that were reached.
     pub steps: Vec<StepResult>,
     pub findings: Vec<SeenFinding>,
@@ -54,7 +63,7 @@ pub struct SessionResult {
     removed: Vec<StepResult>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Passed,
@@ -107,7 +116,11 @@ impl Results {
                 self.coverage.entry(file.path.clone()).or_insert_with(blank).merge(file);
             }
             Entry::Fixed(fixed) => self.fixed.push(fixed.clone()),
-            Entry::Session { script } => self.sessions.push(SessionResult::new(script)),
+            Entry::Suite(suite) => self.not_run.extend_from_slice(&suite.scripts),
+            Entry::Session { script } => {
+                self.not_run.extract_if(.., |planned| planned == script).next();
+                self.sessions.push(SessionResult::new(script));
+            }
             Entry::End { tallies, .. } => {
                 self.current
                     .iter()
@@ -147,6 +160,8 @@ impl SessionResult {
             script: script.to_owned(),
             // Only its end makes a session anything else, so a log that was cut off never reads as a pass.
             outcome: Outcome::Error,
+            flaky: false,
+            attempts: Vec::new(),
             steps: Vec::new(),
             findings: Vec::new(),
             waived: Vec::new(),
@@ -207,6 +222,7 @@ impl SessionResult {
                     (finding.repro, finding.repro_steps) = (Some(path.clone()), steps.clone());
                 }
             }
+            Entry::Attempt(attempt) => self.attempts.push(attempt.clone()),
             Entry::Note(note) => self.notes.push(note.clone()),
             Entry::Unrecorded { what, .. } => self.unrecorded.push(what.clone()),
             Entry::Notice(text) => self.notices.push(text.clone()),
@@ -221,8 +237,10 @@ impl SessionResult {
                     Some(Blame::Script) => Outcome::Broken,
                     None | Some(Blame::Input | Blame::Surroundings) => Outcome::Error,
                 };
+                self.flaky = self.outcome == Outcome::Passed && !self.attempts.is_empty();
             }
             Entry::Run { .. }
+            | Entry::Suite(_)
             | Entry::Session { .. }
             | Entry::Act(_)
             | Entry::Delta(_)
@@ -251,6 +269,14 @@ impl SessionResult {
             lines.sort_unstable();
             lines.dedup();
         }
+    }
+
+    /// In one line, what has kept it from passing.
+    pub fn reason(&self) -> String {
+        let findings = self.findings.iter().map(|seen| &seen.finding);
+        let mut bugs = findings.filter(|finding| finding.severity != Severity::Warning);
+        let problem = || Some(self.problems.iter().min_by_key(|problem| problem.blame)?.message.clone());
+        bugs.next().map(|bug| format!("{}: {}", bug.rule, bug.message)).or_else(problem).unwrap_or_default()
     }
 
     pub fn blame(&self) -> Option<Blame> {

@@ -12,6 +12,8 @@ pub fn print_item(item: &Item) -> String {
             let name = given_name.as_ref().map(|name| format!(" as {}", Quoted(name)));
             format!("app {kind} {}{}", Quoted(start), name.unwrap_or_default())
         }
+        Item::Format(version) => format!("format {version}"),
+        Item::Tags(tags) => format!("tags{}", listed(tags.iter().cloned())),
         Item::Screen(screen) => format!("screen {}x{}", screen.width, screen.height),
         Item::Env(name, value) => format!("env {} {}", Quoted(name), print_value(value)),
         Item::Home(folder) => format!("home {}", Quoted(folder)),

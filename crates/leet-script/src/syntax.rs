@@ -36,6 +36,10 @@ pub struct Line {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
+    /// The version of the language. A script that gives none has the first.
+    Format(u32),
+    /// By which a run can choose it.
+    Tags(Vec<String>),
     App(App),
     Viewport(Viewport),
     Screen(Viewport),
@@ -66,7 +70,7 @@ impl Item {
     pub fn is_setting(&self) -> bool {
         !matches!(
             self,
-            Self::Step(_) | Self::Use(_) | Self::Procedure(..) | Self::Body(_) | Self::End
+            Self::Format(_) | Self::Tags(_) | Self::Step(_) | Self::Use(_) | Self::Procedure(..) | Self::Body(_) | Self::End
         )
     }
 }
@@ -157,6 +161,11 @@ impl Script {
             Item::App(app) => Some((line, app)),
             _ => None,
         })
+    }
+
+    pub fn tags(&self) -> &[String] {
+        let tags = self.items().find_map(|(_, item)| if let Item::Tags(tags) = item { Some(&tags[..]) } else { None });
+        tags.unwrap_or_default()
     }
 
     pub fn device(&self) -> Option<Device> {

@@ -32,6 +32,6 @@ pub use oracle::Oracle;
 pub use probe::{Probing, probe};
 pub use recheck::recheck;
 pub use record::{Draft, Start, record};
-pub use replay::{Plan, go_on, parse_script, replay};
+pub use replay::{Plan, go_on, parse_script, program, replay};
 pub use scrub::scrub;
 pub use session::{Session, Settings};

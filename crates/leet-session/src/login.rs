@@ -11,6 +11,8 @@ const FOLDER: &str = ".leet/logins";
 /// Each is looked for in all that the app shows, which bounds their number.
 const MOST_TOKENS: usize = 32;
 
+const FORMAT: u64 = 1;
+
 pub fn path(name: &str) -> PathBuf {
     Path::new(FOLDER).join(format!("{name}.json"))
 }
@@ -19,14 +21,20 @@ pub fn save(name: &str, login: &Login) -> io::Result<()> {
     std::fs::create_dir_all(FOLDER)?;
     std::fs::write(Path::new(FOLDER).join(".gitignore"), "*\n")?;
     let mut file = tempfile::NamedTempFile::new_in(FOLDER)?;
-    file.write_all(&serde_json::to_vec(login)?)?;
+    let mut json = serde_json::to_value(login)?;
+    json["format"] = FORMAT.into();
+    file.write_all(json.to_string().as_bytes())?;
     Ok(file.persist(path(name)).map(drop)?)
 }
 
 pub fn load(name: &str) -> io::Result<Login> {
     // The error's own words could quote the file.
-    serde_json::from_slice(&std::fs::read(path(name))?)
-        .map_err(|_| io::Error::other("it is damaged"))
+    let damaged = |_| io::Error::other("it is damaged");
+    let json: serde_json::Value = serde_json::from_slice(&std::fs::read(path(name))?).map_err(damaged)?;
+    match json["format"].as_u64().filter(|format| *format > FORMAT) {
+        Some(format) => Err(io::Error::other(format!("it has format {format}, and this LEET reads up to format {FORMAT}"))),
+        None => serde_json::from_value(json).map_err(damaged),
+    }
 }
 
 /// What looks like a session's key in it, each with a variable's name.

@@ -23,6 +23,8 @@ use crate::survey::Survey;
 use crate::widgets::is_noticeable;
 use crate::{Base, Halt, Plan, fault_problem};
 
+const MOST_FINDINGS: usize = 50_000;
+
 pub struct Oracle<'a> {
     pub(crate) snapshot: Snapshot,
     pub(crate) redactor: Redactor,
@@ -382,6 +384,11 @@ impl<'a> Oracle<'a> {
             );
             mapper.look(&self.snapshot);
             screens.insert(line, mapper.screen.clone());
+        }
+        if checked.failures.len().max(self.findings.len()) > MOST_FINDINGS {
+            let rule = checked.failures.get(checked.failures.len() / 2).map_or(0, |failure| failure.rule);
+            let problem = Problem::new(Blame::Input, format!("this session has more than {MOST_FINDINGS} findings"));
+            return Err(problem.help(format!("leave out the rule that finds most, as with --ignore {}", self.rules.rules()[rule].info.id)).into());
         }
         self.identities.forget_removed(&self.snapshot);
         let snapshot = self.snapshot.clone();

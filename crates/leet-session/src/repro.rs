@@ -1,5 +1,7 @@
 //! Scripts that LEET writes, to show a finding or to keep a path.
 
+use std::fs::File;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use leet_model::{Action, Step, Value};
@@ -43,13 +45,17 @@ pub fn write(
         heading.unwrap_or_default(),
         probed.clone(),
     ];
-    let paths = (1..).map(|number| folder.join(format!("{name}-{number}.leet")));
-    let path = paths.into_iter().find(|path| !path.exists()).unwrap_or_default();
     let text = lines.concat().join("\n") + "\n";
-    std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, text)).map_err(
-        |error| {
-            Problem::new(Blame::Surroundings, format!("cannot write {}: {error}", path.display()))
-        },
-    )?;
+    // Another job may be after the same name.
+    let create = |number| {
+        let path = folder.join(format!("{name}-{number}.leet"));
+        match std::fs::create_dir_all(folder).map(|()| File::create_new(&path)) {
+            Ok(Err(error)) if error.kind() == ErrorKind::AlreadyExists => None,
+            file => Some(file.flatten().and_then(|mut file| file.write_all(text.as_bytes())).map(|()| path)),
+        }
+    };
+    let path = (1..).find_map(create).transpose().map_err(|error| {
+        Problem::new(Blame::Surroundings, format!("cannot write in {}: {error}", folder.display()))
+    })?.unwrap_or_default();
     Ok((path.to_string_lossy().into_owned(), [route, probed].concat()))
 }

@@ -28,6 +28,8 @@ let isCopyRecorded = false;
 /** Whether the key that is down has been reported, and pastes. */
 let keyPastes = false;
 let isComposing = false;
+/** The field whose edit the browser has announced, as it does not for one by a script. @type {Element | undefined} */
+let announced;
 let isKeyDown = false;
 /** Where the last key went. @type {Element | undefined} */
 let keyedIn;
@@ -126,7 +128,7 @@ function keyPressed(event) {
 
 /** A mask makes the field's value differ from the keys, and a replay needs the keys. @param {InputEvent} event */
 function aboutToEdit(event) {
-  const element = targetOf(event);
+  const element = (announced = targetOf(event));
   if (element !== editing) typed = undefined;
   if (isEditor(element)) {
     const text = event.inputType === "insertText" && !keyWrote && !isComposing && event.data;
@@ -150,6 +152,9 @@ function edited(event) {
     const widget = nodeBeforeInput(element)?.serial;
     tell("choose", { widget, options: [...element.selectedOptions].map(serialOf) });
   } else if (isPlainField(element)) {
+    const isByHand = element === announced || (isKeyDown && element === keyedIn);
+    announced = undefined;
+    if (event instanceof InputEvent && !isByHand) return;
     // Undo works on the whole page, and its key is then the step.
     if (event instanceof InputEvent && event.inputType.startsWith("history") && element !== keyedIn)
       return;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::WebDriver;
 use crate::connection::{CallId, Message};
+use crate::grid::{self, Seat};
 use crate::protocol::{Evaluated, RemoteObject};
 
 /// How often a wait looks up to see whether it was interrupted.
@@ -17,6 +18,9 @@ pub const START_DEADLINE: Duration = Duration::from_secs(30);
 const SERVER_PATIENCE: u32 = 3;
 /// Several times what laying an element out and reading it take, which is no hang of the app's.
 const TIME_FOR_AN_ELEMENT: Duration = Duration::from_micros(400);
+
+/// A browser answers at once, whatever its pages do.
+const LONGEST_PING: Duration = Duration::from_secs(5);
 
 /// A call that someone waits for.
 pub struct Awaited {
@@ -283,6 +287,10 @@ impl WebDriver {
                 }
                 _ => continue,
             };
+            let ping = self.connection.send(None, "Browser.getVersion", json!({}));
+            if !self.connection.await_all(vec![ping], LONGEST_PING, drop) {
+                return Err(DriverError::failed("the browser itself has stopped answering"));
+            }
             self.stream.push(Observation::Event(Event::Hung { cause }));
             return Err(DriverError::Stopped);
         }
@@ -294,7 +302,17 @@ impl WebDriver {
         if self.options.interrupt.is_raised() {
             return Err(DriverError::Interrupted);
         }
-        let Some(message) = self.connection.receive(longest)? else { return Ok(false) };
+        if self.browser.seat().is_some_and(Seat::is_lost) {
+            return Err(grid::lost());
+        }
+        let received = self.connection.receive(longest).map_err(|error| match error {
+            // Nobody can have closed one that is not shown.
+            DriverError::Closed if self.context.is_some() && !self.version.is_empty() => {
+                DriverError::failed("the browser has ended, or was killed")
+            }
+            error => error,
+        });
+        let Some(message) = received? else { return Ok(false) };
         self.handle(message);
         self.fault.take().map_or(Ok(true), Err)
     }

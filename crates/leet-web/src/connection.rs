@@ -1,7 +1,8 @@
-//! DevTools messages over a pipe: JSON, each ended by a zero byte.
+//! DevTools messages: over a pipe as JSON, each ended by a zero byte, or over a grid's WebSocket.
 
 use std::borrow::Cow;
-use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
+use std::cell::{Cell, RefCell};
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
@@ -11,6 +12,13 @@ use regex::bytes::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+
+use crate::socket::Socket;
+
+/// Several times what the first read of the largest page comes to.
+pub const LARGEST_MESSAGE: usize = 256 << 20;
+/// Past this the browser has to keep them.
+const MOST_WAITING: usize = 16;
 
 pub type CallId = u64;
 
@@ -33,47 +41,96 @@ pub struct Refusal {
 }
 
 impl Message {
+    pub fn parse(json: &[u8]) -> Option<Self> {
+        serde_json::from_slice(&well_formed(json)).ok()
+    }
+
     pub fn read<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_str(self.params.as_ref()?.get()).ok()
     }
 }
 
+pub fn too_large() -> DriverError {
+    DriverError::failed(format!(
+        "the page has sent more than {} MB at once, which is more than LEET reads",
+        LARGEST_MESSAGE >> 20
+    ))
+}
+
+enum Line {
+    Pipe(PipeWriter, Receiver<Result<Message, DriverError>>),
+    Socket(Box<RefCell<Socket>>),
+}
+
 pub struct Connection {
-    writer: PipeWriter,
-    incoming: Receiver<Message>,
-    last_id: CallId,
+    line: Line,
+    last_id: Cell<CallId>,
 }
 
 impl Connection {
-    pub fn new(reader: PipeReader, writer: PipeWriter) -> Self {
-        let (sender, incoming) = mpsc::channel();
-        std::thread::spawn(move || {
-            BufReader::with_capacity(1 << 16, reader)
-                .split(0)
-                .map_while(Result::ok)
-                .filter_map(|bytes| serde_json::from_slice(&well_formed(&bytes)).ok())
-                .try_for_each(|message| sender.send(message))
+    pub fn over_pipe(reader: PipeReader, writer: PipeWriter) -> Self {
+        let (sender, incoming) = mpsc::sync_channel(MOST_WAITING);
+        std::thread::spawn(move || -> io::Result<()> {
+            let mut reader = BufReader::with_capacity(1 << 16, reader);
+            loop {
+                let mut bytes = Vec::new();
+                let length = (&mut reader).take(LARGEST_MESSAGE as u64).read_until(0, &mut bytes)?;
+                let message = match bytes.pop() {
+                    Some(0) => Message::parse(&bytes).map(Ok),
+                    _ if length == LARGEST_MESSAGE => Some(Err(too_large())),
+                    _ => return Ok(()),
+                };
+                message.map_or(Ok(()), |message| sender.send(message)).map_err(io::Error::other)?;
+            }
         });
-        Self { writer, incoming, last_id: 0 }
+        Self { line: Line::Pipe(writer, incoming), last_id: Cell::new(0) }
+    }
+
+    pub fn over_socket(socket: Socket) -> Self {
+        Self { line: Line::Socket(Box::new(socket.into())), last_id: Cell::new(0) }
     }
 
     /// Does not wait, so that commands can be pipelined. A browser that is gone shows on receiving.
-    pub fn send(&mut self, session: Option<&str>, method: &str, params: Value) -> CallId {
-        self.last_id += 1;
-        let mut message = json!({ "id": self.last_id, "method": method, "params": params });
+    pub fn send(&self, session: Option<&str>, method: &str, params: Value) -> CallId {
+        self.last_id.update(|last| last + 1);
+        let mut message = json!({ "id": self.last_id.get(), "method": method, "params": params });
         if let Some(session) = session {
             message["sessionId"] = session.into();
         }
-        let _ = self.writer.write_all(format!("{message}\0").as_bytes());
-        self.last_id
+        match &self.line {
+            Line::Pipe(writer, _) => drop((&*writer).write_all(format!("{message}\0").as_bytes())),
+            Line::Socket(socket) => socket.borrow_mut().send(message.to_string()),
+        }
+        self.last_id.get()
     }
 
     pub fn receive(&self, longest: Duration) -> Result<Option<Message>, DriverError> {
-        match self.incoming.recv_timeout(longest) {
-            Ok(message) => Ok(Some(message)),
-            Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(DriverError::Closed),
+        match &self.line {
+            Line::Pipe(_, incoming) => match incoming.recv_timeout(longest) {
+                Ok(message) => message.map(Some),
+                Err(RecvTimeoutError::Timeout) => Ok(None),
+                Err(RecvTimeoutError::Disconnected) => Err(DriverError::Closed),
+            },
+            Line::Socket(socket) => socket.borrow_mut().receive(longest),
         }
+    }
+
+    /// Waits for the replies to these calls, and gives `other` all else. Tells whether they came in time.
+    pub fn await_all(
+        &self,
+        mut calls: Vec<CallId>,
+        longest: Duration,
+        mut other: impl FnMut(Message),
+    ) -> bool {
+        let start = std::time::Instant::now();
+        while !calls.is_empty() && start.elapsed() < longest {
+            match self.receive(longest.saturating_sub(start.elapsed())) {
+                Ok(Some(Message { id: Some(id), .. })) => calls.retain(|call| *call != id),
+                Ok(message) => message.into_iter().for_each(&mut other),
+                Err(_) => return false,
+            }
+        }
+        calls.is_empty()
     }
 }
 

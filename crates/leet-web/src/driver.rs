@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use leet_model::{
@@ -26,6 +27,7 @@ use crate::pointer::Pointer;
 use crate::sessions::Session;
 use crate::tabs::Tabs;
 use crate::tree::Tree;
+use crate::{Grid, Spare};
 
 pub struct WebOptions {
     pub app: AppId,
@@ -41,6 +43,9 @@ pub struct WebOptions {
     /// A page that answers nothing for this long has hung.
     pub hang_deadline: Duration,
     pub interrupt: Interrupt,
+    /// Where the browser runs, if not on this machine.
+    pub grid: Option<Grid>,
+    pub spare: Spare,
 }
 
 pub enum Mode {
@@ -68,11 +73,15 @@ impl Mode {
     }
 }
 
-/// One browser, with all its tabs.
+/// One session's tabs.
 pub struct WebDriver {
     pub(crate) options: WebOptions,
-    pub(crate) connection: Connection,
-    pub(crate) browser: Browser,
+    pub(crate) connection: Rc<Connection>,
+    pub(crate) browser: Rc<Browser>,
+    /// The session's own, in a browser that serves others too.
+    pub(crate) context: Option<String>,
+    /// Roughly how much memory the events in the stream take.
+    pub(crate) backlog: usize,
     pub(crate) scripts: Scripts,
     /// By id.
     pub(crate) sessions: FxHashMap<String, Session>,
@@ -106,11 +115,38 @@ pub struct WebDriver {
 
 impl WebDriver {
     pub fn launch(options: WebOptions) -> Result<Self, DriverError> {
-        let (browser, connection) =
-            Browser::start(&options.mode, |_| Ok("about:blank".to_owned()))?;
+        let is_shared = options.grid.is_none() && !options.mode.is_visible();
+        let locale = options.mode.environment().filter(|_| is_shared).map(|pinned| &pinned.locale);
+        let used = locale.and_then(|locale| options.spare.take(locale));
+        let is_used = used.is_some();
+        let start = || match &options.grid {
+            Some(grid) => Browser::on_grid(grid, &options.mode, &options.interrupt),
+            None => {
+                let page = if is_shared { "--no-startup-window" } else { "about:blank" };
+                Browser::start(&options.mode, |_| Ok(page.to_owned()))
+            }
+        };
+        let (browser, connection) = match used {
+            Some(used) => used,
+            None => start().map(|(browser, connection)| (browser.into(), connection.into()))?,
+        };
+        let scripts = Scripts::new(!matches!(options.mode, Mode::Replay { .. }), options.needs);
+        let mut driver = Self::new(options, scripts, browser, connection);
+        match driver.prepare(is_shared) {
+            Ok(()) if is_used => driver.clear_clipboard(),
+            Ok(()) => {}
+            Err(DriverError::Closed | DriverError::Stopped) => {
+                return Err(driver.browser.start_failure());
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(driver)
+    }
+
+    pub(crate) fn new(options: WebOptions, scripts: Scripts, browser: Rc<Browser>, connection: Rc<Connection>) -> Self {
         let viewport = options.mode.environment().map(|environment| environment.viewport);
-        let mut driver = Self {
-            scripts: Scripts::new(!matches!(options.mode, Mode::Replay { .. }), options.needs),
+        Self {
+            scripts,
             sessions: FxHashMap::default(),
             tabs: Tabs::new(viewport.or(options.device.map(|device| device.viewport))),
             tree: Tree::new(options.app),
@@ -120,6 +156,8 @@ impl WebDriver {
             options,
             connection,
             browser,
+            context: None,
+            backlog: 0,
             awaited: FxHashMap::default(),
             chores: VecDeque::new(),
             stream: Vec::new(),
@@ -134,11 +172,6 @@ impl WebDriver {
             highlighted_in: None,
             elements: 0,
             version: String::new(),
-        };
-        match driver.prepare() {
-            Ok(()) => Ok(driver),
-            Err(DriverError::Closed | DriverError::Stopped) => Err(driver.browser.start_failure()),
-            Err(error) => Err(error),
         }
     }
 
@@ -147,8 +180,11 @@ impl WebDriver {
         &self.version
     }
 
-    fn prepare(&mut self) -> Result<(), DriverError> {
+    fn prepare(&mut self, is_shared: bool) -> Result<(), DriverError> {
         self.attach_to_all();
+        if is_shared {
+            self.open_context()?;
+        }
         let start = Instant::now();
         while self.tabs.front().session.is_empty() {
             if start.elapsed() > START_DEADLINE {
@@ -199,6 +235,7 @@ impl Driver for WebDriver {
 
     fn take(&mut self) -> Vec<Observation> {
         self.rejections.clear();
+        self.backlog = 0;
         let whole = self.stream.len();
         let ends = self.tabs.all.iter_mut().map(|tab| tab.history.release(whole));
         let length = ends.fold(whole, usize::min);

@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use leet_model::{Event, Handle, Obstacle};
+use leet_model::{DriverError, Event, Handle, Obstacle};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::WebDriver;
 use crate::calls::TICK;
 use crate::connection::Message;
+use crate::grid::LARGEST_FILE;
 use crate::input::Outcome;
+use crate::launch::Browser;
 
 /// A page may ask for a file for as long as a click counts as the user's wish.
 const LONGEST_WAIT_FOR_CHOOSER: Duration = Duration::from_secs(5);
@@ -39,6 +41,7 @@ struct DownloadEvent {
     suggested_filename: String,
     state: String,
     received_bytes: f64,
+    file_path: Option<String>,
 }
 
 impl Files {
@@ -61,19 +64,18 @@ impl Files {
 }
 
 impl WebDriver {
-    fn download_folder(&self) -> PathBuf {
-        self.browser.profile().join("downloads")
-    }
-
     /// Each is saved under its id, so that no name from the app becomes a path.
     pub(crate) fn keep_downloads(&mut self) {
-        let folder = self.download_folder();
-        let how = json!({ "behavior": "allowAndName", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true });
-        self.connection.send(None, "Browser.setDownloadBehavior", how);
+        let folder = self.browser.downloads();
+        let how = match self.browser.seat() {
+            Some(_) => json!({ "behavior": "default", "eventsEnabled": true }),
+            None => json!({ "behavior": "allowAndName", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true }),
+        };
+        self.connection.send(None, "Browser.setDownloadBehavior", self.in_context(how));
     }
 
     pub(crate) fn download_event(&mut self, name: &str, message: &Message) -> Option<()> {
-        let DownloadEvent { guid: id, suggested_filename, state, received_bytes } =
+        let DownloadEvent { guid: id, suggested_filename, state, received_bytes, file_path } =
             message.read()?;
         if name == "downloadWillBegin" {
             self.files.activity += 1;
@@ -95,6 +97,12 @@ impl WebDriver {
             name: download.name.clone(),
             bytes: received_bytes as u64,
         })?;
+        if let Some(seat) = self.browser.seat().filter(|_| received_bytes as u64 <= LARGEST_FILE) {
+            // A second file of one name is saved under another.
+            let name = file_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
+            let fetched = seat.download(name.unwrap_or(&download.name), &copy_of(&self.browser, &id));
+            self.fault = self.fault.take().or(fetched.err());
+        }
         self.report(saved);
         Some(())
     }
@@ -102,7 +110,7 @@ impl WebDriver {
     pub(crate) fn saved_downloads(&self) -> Vec<(String, PathBuf)> {
         let saved = self.files.downloads.iter().filter(|download| download.is_saved);
         saved
-            .map(|download| (download.name.clone(), self.download_folder().join(&download.id)))
+            .map(|download| (download.name.clone(), copy_of(&self.browser, &download.id)))
             .collect()
     }
 
@@ -118,7 +126,7 @@ impl WebDriver {
         let Some((session, field)) = self.files.chooser.take() else {
             return Ok(Some(Obstacle::NoChooser));
         };
-        let given = json!({ "backendNodeId": field, "files": paths(files) });
+        let given = json!({ "backendNodeId": field, "files": self.paths(files)? });
         Ok(self
             .try_call::<Value>(&session, "DOM.setFileInputFiles", given)?
             .is_none()
@@ -130,7 +138,7 @@ impl WebDriver {
             Ok(at) => at,
             Err(obstacle) => return Ok(Some(obstacle)),
         };
-        let data = json!({ "items": [], "files": paths(files), "dragOperationsMask": 1 });
+        let data = json!({ "items": [], "files": self.paths(files)?, "dragOperationsMask": 1 });
         for kind in ["dragEnter", "dragOver", "drop"] {
             self.dispatch(
                 "Input.dispatchDragEvent",
@@ -140,8 +148,18 @@ impl WebDriver {
         }
         Ok(None)
     }
+
+    /// On the browser's machine.
+    fn paths(&self, files: &[PathBuf]) -> Result<Vec<Value>, DriverError> {
+        let path = |file: &PathBuf| match self.browser.seat() {
+            Some(seat) => seat.upload(file),
+            None => Ok(file.to_string_lossy().into()),
+        };
+        files.iter().map(path).collect()
+    }
 }
 
-fn paths(files: &[PathBuf]) -> Value {
-    files.iter().map(|file| file.to_string_lossy()).collect()
+/// The id may come from another machine.
+fn copy_of(browser: &Browser, id: &str) -> PathBuf {
+    browser.downloads().join(id.replace(|each: char| each != '-' && !each.is_alphanumeric(), ""))
 }

@@ -85,7 +85,7 @@ impl WebDriver {
         }
     }
 
-    fn is_apps(&self, address: &str) -> bool {
+    pub(crate) fn is_apps(&self, address: &str) -> bool {
         origin_of(address).is_some_and(|origin| origin == self.options.access.origin)
     }
 

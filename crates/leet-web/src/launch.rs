@@ -5,12 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use leet_model::DriverError;
+use leet_model::{DriverError, Interrupt};
 use leet_process::Piped;
+use serde_json::json;
 
-use crate::Mode;
 use crate::connection::Connection;
-use crate::profile::Profile;
+use crate::grid::Seat;
+use crate::profile::{Profile, preferences};
+use crate::{Grid, Mode};
 
 /// The environment variable that names the browser's executable.
 pub const BROWSER_VARIABLE: &str = "LEET_BROWSER";
@@ -28,8 +30,7 @@ const USUAL_BROWSERS: [&str; 10] = [
     "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
 ];
 
-const FLAGS: [&str; 22] = [
-    "--remote-debugging-pipe",
+const FLAGS: [&str; 21] = [
     "--enable-blink-features=ComputedAccessibilityInfo",
     // The browser talks to nobody but the app.
     "--disable-background-networking",
@@ -97,15 +98,41 @@ pub fn find_browser() -> Result<PathBuf, DriverError> {
     }
 }
 
-/// A running browser. It also ends by itself when its pipe closes, as when LEET is killed.
+fn flags(mode: &Mode) -> Vec<String> {
+    let mut flags = Vec::from(FLAGS.map(str::to_owned));
+    if let Some(environment) = mode.environment() {
+        flags.extend(["accept-lang", "lang"].map(|flag| format!("--{flag}={}", environment.locale)));
+    }
+    if !mode.is_visible() {
+        flags.extend(["--headless", "--mute-audio", MOUSE].map(str::to_owned));
+    }
+    flags
+}
+
+enum Home {
+    /// It also ends by itself when its pipe closes, as when LEET is killed. The profile is thrown away, so it has nothing to save.
+    Here { executable: PathBuf, _process: Piped },
+    Grid(Seat),
+}
+
+/// A running browser, which ends when this is dropped.
 pub struct Browser {
-    executable: PathBuf,
-    /// The profile is thrown away, so the browser has nothing to save.
-    _process: Piped,
+    home: Home,
+    /// For one on a grid, this holds only the copies of its downloads.
     profile: Profile,
 }
 
 impl Browser {
+    pub fn on_grid(grid: &Grid, mode: &Mode, interrupt: &Interrupt) -> Result<(Self, Connection), DriverError> {
+        let profile = Profile::create()
+            .map_err(|error| DriverError::failed(format!("cannot make a temporary folder: {error}")))?;
+        // ChromeDriver would let any page open windows, and mark the browser in other ways than one that LEET starts.
+        let unwanted = ["disable-popup-blocking", "enable-automation"];
+        let options = json!({ "args": flags(mode), "prefs": preferences(), "excludeSwitches": unwanted });
+        let (seat, socket) = grid.start(options, interrupt)?;
+        Ok((Self { home: Home::Grid(seat), profile }, Connection::over_socket(socket)))
+    }
+
     /// `page` gives the argument that says what it first shows, from the folder of its profile.
     pub fn start(
         mode: &Mode,
@@ -128,7 +155,7 @@ impl Browser {
         })
     }
 
-    fn spawn(
+    pub(crate) fn spawn(
         executable: &Path,
         mode: &Mode,
         page: impl FnOnce(&Path) -> io::Result<String>,
@@ -137,21 +164,14 @@ impl Browser {
         let (browser_reads, we_write) = io::pipe()?;
         let (we_read, browser_writes) = io::pipe()?;
         let mut command = Command::new(executable);
-        command.args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
+        command.args(flags(mode)).arg("--remote-debugging-pipe");
+        command.arg(format!("--user-data-dir={}", profile.path().display()));
         if leet_process::is_root() {
             command.arg("--no-sandbox");
         }
         if let Some(environment) = mode.environment() {
-            command.arg(format!("--accept-lang={}", environment.locale));
             // The browser's own words, such as "Submit", are part of the names of widgets.
             command.env("LANGUAGE", environment.locale.replace('-', "_"));
-            command.args(cfg!(windows).then(|| format!("--lang={}", environment.locale)));
-            command.args(
-                (!mode.is_visible())
-                    .then_some(["--headless", "--mute-audio", MOUSE])
-                    .into_iter()
-                    .flatten(),
-            );
         }
         let fits = profile.path().as_os_str().len() <= LONGEST_TEMPORARY_PATH;
         command
@@ -161,23 +181,34 @@ impl Browser {
             .stdout(Stdio::null())
             .stderr(File::create(profile.path().join(LOG))?);
         let _process = Piped::spawn(&mut command, browser_reads, browser_writes)?;
-        let browser = Self { executable: executable.to_owned(), _process, profile };
-        Ok((browser, Connection::new(we_read, we_write)))
+        let home = Home::Here { executable: executable.to_owned(), _process };
+        Ok((Self { home, profile }, Connection::over_pipe(we_read, we_write)))
     }
 
-    pub fn profile(&self) -> &Path {
-        self.profile.path()
+    pub fn seat(&self) -> Option<&Seat> {
+        if let Home::Grid(seat) = &self.home { Some(seat) } else { None }
+    }
+
+    pub fn downloads(&self) -> PathBuf {
+        self.profile.path().join("downloads")
+    }
+
+    pub fn forget_downloads(&self) {
+        let _ = fs::remove_dir_all(self.downloads());
     }
 
     /// Explains a browser that ended or fell silent while starting.
     pub fn start_failure(&self) -> DriverError {
+        let Home::Here { executable, .. } = &self.home else {
+            return DriverError::failed("the grid's browser did not answer as it started");
+        };
         let log = fs::read(self.profile.path().join(LOG)).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);
         let mut lines =
             log.lines().filter(|line| !line.contains("dbus") && !line.trim().is_empty());
         let said = lines.next_back().map(|line| format!("; it said: {line}")).unwrap_or_default();
         DriverError::Failed {
-            cause: format!("the browser {} did not start{said}", self.executable.display()),
+            cause: format!("the browser {} did not start{said}", executable.display()),
             help: Some(format!("set {BROWSER_VARIABLE} to a recent Chrome, Chromium or Edge")),
         }
     }

@@ -1,4 +1,4 @@
-//! The driver for Chromium and the browsers built on it, through the DevTools protocol on a pipe.
+//! The driver for Chromium and the browsers built on it, through the DevTools protocol on a pipe or a grid's socket.
 //!
 //! The code in `page/` runs inside each document and only gathers facts.
 
@@ -10,6 +10,9 @@ mod dialog;
 mod driver;
 mod files;
 mod frames;
+#[cfg(feature = "fuzz")]
+pub mod fuzz;
+mod grid;
 mod guard;
 mod hand;
 mod history;
@@ -28,6 +31,8 @@ mod selectors;
 mod sessions;
 mod settle;
 mod slider;
+mod socket;
+mod spare;
 mod surroundings;
 mod tabs;
 mod tree;
@@ -35,4 +40,6 @@ mod typing;
 mod view;
 
 pub use driver::{Mode, WebDriver, WebOptions};
+pub use grid::Grid;
 pub use launch::{BROWSER_VARIABLE, Window, find_browser};
+pub use spare::Spare;

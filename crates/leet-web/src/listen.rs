@@ -4,11 +4,18 @@ use leet_model::{ConsoleLevel, Delta, DriverError, Event, Input, Observation, Re
 
 use crate::WebDriver;
 use crate::connection::Message;
+use crate::navigation::{means_away, unreachable_error};
 use crate::page::{self, PageMessage};
 use crate::protocol::{BindingCalled, ConsoleCall, Evaluated, LogEntryAdded};
 use crate::sessions::Kind;
 
 const MOST_ELEMENTS: u32 = 500_000;
+const LONGEST_TEXT: usize = 16 << 20;
+/// In bytes, of the events of one step.
+const LARGEST_BACKLOG: usize = 64 << 20;
+/// Past this, what the console says is left out unless it is an error.
+const LARGEST_CHATTER: usize = 4 << 20;
+const BYTES_OF_AN_EVENT: usize = 500;
 
 impl WebDriver {
     pub(crate) fn handle(&mut self, message: Message) {
@@ -66,7 +73,17 @@ impl WebDriver {
         }
     }
 
-    pub(crate) fn report(&mut self, event: Event) {
+    pub(crate) fn report(&mut self, mut event: Event) {
+        let is_chatter = matches!(&event, Event::Console { level, .. } if *level != ConsoleLevel::Error);
+        if is_chatter && self.backlog > LARGEST_CHATTER {
+            return;
+        }
+        self.backlog += BYTES_OF_AN_EVENT + event.texts_mut().into_iter().map(|text| text.len()).sum::<usize>();
+        if self.backlog > LARGEST_BACKLOG {
+            let most = LARGEST_BACKLOG >> 20;
+            let cause = format!("the page floods LEET: its errors and requests in one step come to more than {most} MB");
+            self.fault = Some(DriverError::failed(cause));
+        }
         self.stream.push(Observation::Event(event));
     }
 
@@ -108,6 +125,9 @@ impl WebDriver {
                 let what =
                     "any HTTP authentication; put NAME:PASSWORD@ before the host when you record";
                 self.hand_did(Input::Unsupported(what.to_owned()));
+            }
+            (_, Reply::Failed(cause), _) if !self.is_recording && self.is_apps(&request.address) && means_away(cause) => {
+                self.fault = Some(unreachable_error(request.address.clone(), cause));
             }
             _ => {}
         }
@@ -184,7 +204,12 @@ impl WebDriver {
         let tab = self.tabs.position(&frame.tab).filter(|tab| self.tabs.all[*tab].is_apps())?;
         match message {
             PageMessage::Delta(delta) => {
-                let delta = self.tree.convert(id, delta)?;
+                let mut delta = self.tree.convert(id, delta)?;
+                if delta.changed.iter_mut().flat_map(|widget| widget.texts_mut()).any(|text| text.len() > LONGEST_TEXT) {
+                    let most = LONGEST_TEXT >> 20;
+                    self.fault = Some(DriverError::failed(format!("the page has a text of more than {most} MB, which is more than LEET reads")));
+                    return None;
+                }
                 self.publish(delta);
             }
             PageMessage::Stirred {} => frame.is_stirred = true,

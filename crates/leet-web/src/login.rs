@@ -16,7 +16,7 @@ struct Stored {
 
 impl WebDriver {
     pub(crate) fn read_login(&mut self) -> Result<Login, DriverError> {
-        let mut all: Value = self.call_browser("Storage.getCookies", json!({}))?;
+        let mut all: Value = self.call_browser("Storage.getCookies", self.in_context(json!({})))?;
         let cookies = serde_json::from_value(all["cookies"].take());
         let cookies =
             cookies.map_err(|_| DriverError::failed("the browser's cookies are not understood"))?;
@@ -28,7 +28,7 @@ impl WebDriver {
         let Some(Login { cookies, local, session }) = self.options.access.login.take() else {
             return Ok(());
         };
-        self.call_browser::<Value>("Storage.setCookies", json!({ "cookies": cookies }))?;
+        self.call_browser::<Value>("Storage.setCookies", self.in_context(json!({ "cookies": cookies })))?;
         let login =
             json!({ "origin": self.options.access.origin, "local": local, "session": session });
         let source = page::link(modules!["login"], &json!({ "login": login }));

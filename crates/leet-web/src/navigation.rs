@@ -111,7 +111,7 @@ impl Navigation {
 }
 
 /// Whether a network error says that no server is there, as opposed to one that misbehaves.
-fn means_away(cause: &str) -> bool {
+pub fn means_away(cause: &str) -> bool {
     ["REFUSED", "NAME_NOT_RESOLVED", "UNREACHABLE", "TIMED_OUT", "DISCONNECTED"]
         .iter()
         .any(|kind| cause.contains(kind))

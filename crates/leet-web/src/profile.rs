@@ -12,6 +12,18 @@ const LOCK: &str = "owner.lock";
 /// The browser's helpers may write for a moment after it has ended.
 const REMOVAL_DEADLINE: Duration = Duration::from_secs(3);
 
+/// Each of these would put a bubble over the page, or fill in what the tester did not type.
+pub fn preferences() -> serde_json::Value {
+    json!({
+            "credentials_enable_service": false,
+            "profile": { "password_manager_leak_detection": false },
+            "autofill": { "profile_enabled": false, "credit_card_enabled": false },
+            "translate": { "enabled": false },
+            "search": { "suggest_enabled": false },
+            "net": { "network_prediction_options": 2 },
+        })
+}
+
 pub struct Profile {
     folder: PathBuf,
     /// Held while the profile is in use. The system lets go of it however the owner ends.
@@ -32,17 +44,8 @@ impl Profile {
         lock.as_file().lock()?;
         let lock = lock.persist(folder.path().join(LOCK))?;
 
-        // Each of these would put a bubble over the page, or fill in what the tester did not type.
-        let preferences = json!({
-            "credentials_enable_service": false,
-            "profile": { "password_manager_leak_detection": false },
-            "autofill": { "profile_enabled": false, "credit_card_enabled": false },
-            "translate": { "enabled": false },
-            "search": { "suggest_enabled": false },
-            "net": { "network_prediction_options": 2 },
-        });
         fs::create_dir(folder.path().join("Default"))?;
-        fs::write(folder.path().join("Default/Preferences"), preferences.to_string())?;
+        fs::write(folder.path().join("Default/Preferences"), preferences().to_string())?;
         Ok(Self { folder: folder.keep(), _lock: lock })
     }
 

@@ -130,7 +130,8 @@ pub struct ExceptionDetails {
 impl ExceptionDetails {
     /// The exception's type and message.
     pub fn summary(&self) -> String {
-        self.exception.as_ref().map_or_else(|| self.text.clone(), RemoteObject::text)
+        let text = self.exception.as_ref().map_or_else(|| self.text.clone(), RemoteObject::text);
+        shorten(&text, LONGEST_TEXT)
     }
 
     pub fn place(&self) -> Option<String> {

@@ -149,7 +149,7 @@ impl WebDriver {
     ) -> Result<Option<T>, DriverError> {
         for name in ["clipboard-read", "clipboard-write"] {
             let permission = json!({ "permission": { "name": name }, "setting": "granted" });
-            self.call_browser::<Value>("Browser.setPermission", permission)?;
+            self.call_browser::<Value>("Browser.setPermission", self.in_context(permission))?;
         }
         Ok(self.ask::<Option<T>>(function, arguments)?.flatten())
     }

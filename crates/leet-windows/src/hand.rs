@@ -188,11 +188,11 @@ impl Hand {
             .filter(|(_, is_told)| *is_told)?;
         let under = tree.hit(up.toplevel, up.at);
         // Two clicks on a button are two clicks.
-        let counts_clicks = |outer: Widget<'_>| {
-            outer.role == Role::Canvas
-                || outer.is_control() && !matches!(outer.role, Role::TreeItem | Role::Option)
-        };
-        let is_counted = under.is_none_or(|under| under.lineage().any(counts_clicks));
+        let is_operated = |outer: &Widget<'_>| outer.role == Role::Canvas || outer.is_control();
+        let is_counted = under.is_none_or(|under| {
+            let operated = under.lineage().find(is_operated);
+            operated.is_some_and(|own| !matches!(own.role, Role::TreeItem | Role::Option))
+        });
         self.last_click = (!is_counted && up.is_near(&down)).then(|| down.clone());
         let path = up.path.iter().map(|at| Offset::from(*at) - down.at.into()).collect();
         Some(Input::Release(Release {

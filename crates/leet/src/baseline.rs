@@ -39,6 +39,7 @@ struct Accepted {
     scripts: BTreeSet<String>,
 }
 
+#[derive(Clone)]
 pub struct Baseline {
     path: PathBuf,
     is_updated: bool,

@@ -1,18 +1,20 @@
 //! `leet.toml`, in the folder where the command runs. It gives what the command line leaves open.
 
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use leet_model::Place;
 use leet_rules::Waiver;
 use leet_run::{Blame, Problem};
-use leet_session::{Base, Staged};
+use leet_session::Staged;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 use toml_edit::DocumentMut;
 
 use crate::options::{Command, Outputs, Replay, Rules, Run, Screenshots, Timing, duration};
+use crate::suite::{Address, Suite};
 
 pub const FILE: &str = "leet.toml";
 const USUAL_BASELINE: &str = "leet.baseline.json";
@@ -48,6 +50,15 @@ struct Settings {
     avoid: Vec<Spanned<String>>,
     /// A shell command that starts the app's server
     server: Option<String>,
+    /// An address of that server, such as "/health", that answers with no error once it is ready
+    ready: Option<String>,
+    /// How many sessions run at once
+    jobs: Option<NonZeroUsize>,
+    /// How often a session that does not pass is tried again
+    retries: Option<u8>,
+    /// The address of the Selenium Grid on which headless browsers run
+    #[schemars(with = "Option<String>")]
+    grid: Option<Spanned<String>>,
     /// Measure which lines of the app's code run
     coverage: bool,
     /// A shell command that prints the coverage of a server or desktop app as LCOV
@@ -105,11 +116,13 @@ pub fn apply(mut command: Command) -> Result<Command, Problem> {
             config.rules(&mut options.rules)?;
             config.replay(&mut options.replay)?;
             config.outputs(&mut options.outputs);
+            config.suite(&mut options.suite);
             for target in &config.settings.avoid {
                 options.avoid.extend(config.parse(&Some(target.clone()), crate::options::target)?);
             }
         }
         Command::Shrink(options) => {
+            config.suite(&mut options.suite);
             config.rules(&mut options.rules)?;
             config.replay(&mut options.replay)?;
             config.outputs(&mut options.outputs);
@@ -128,7 +141,7 @@ pub fn apply(mut command: Command) -> Result<Command, Problem> {
                 let mut replay = Replay::default();
                 config.replay(&mut replay)?;
                 options.reset = options.reset.take().or(replay.reset);
-                options.base_url = options.base_url.take().or(replay.base_url);
+                options.base_url = options.base_url.take().or(replay.base_url.map(|address| address.base));
             }
         }
         Command::Check(options) => {
@@ -194,8 +207,14 @@ impl Config {
 
     fn run(&self, options: &mut Run) -> Result<(), Problem> {
         options.replay.headed |= options.pause || options.step;
+        self.suite(&mut options.suite);
         self.outputs(&mut options.outputs);
         self.rules(&mut options.rules).and_then(|()| self.replay(&mut options.replay))
+    }
+
+    fn suite(&self, suite: &mut Suite) {
+        suite.jobs = suite.jobs.or(self.settings.jobs);
+        suite.retries = suite.retries.or(self.settings.retries);
     }
 
     fn rules(&self, rules: &mut Rules) -> Result<(), Problem> {
@@ -223,13 +242,15 @@ impl Config {
 
     fn replay(&self, replay: &mut Replay) -> Result<(), Problem> {
         let base = self.parse(&self.settings.base_url, |text| {
-            Base::parse(text).map_err(|cause| format!("this is not an address: {cause}"))
+            Address::parse(text).map_err(|cause| format!("this is not an address: {cause}"))
         })?;
         if replay.reset.is_none() && self.settings.reset.is_some() {
             replay.reset.clone_from(&self.settings.reset);
-            replay.reset_is_only_for = Some(base.as_ref().map(Base::root));
+            replay.reset_is_only_for = Some(base.clone());
         }
         replay.base_url = replay.base_url.take().or(base);
+        let grid = self.parse(&self.settings.grid, str::parse)?;
+        replay.grid = replay.grid.take().or(grid.filter(|_| !replay.headed));
         replay.no_heal |= self.settings.no_heal;
         replay.allow_writes |= self.settings.allow_writes;
         replay.probe_budget =
@@ -250,6 +271,7 @@ impl Config {
         outputs.coverage_from =
             outputs.coverage_from.take().or(self.settings.coverage_from.clone());
         outputs.server = outputs.server.take().or(self.settings.server.clone());
+        outputs.ready = outputs.ready.take().or(self.settings.ready.clone());
         outputs.screenshots = outputs.screenshots.or(self.settings.screenshots);
     }
 

@@ -1,15 +1,16 @@
 //! Picks the driver for each of a script's apps.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use leet_model::{AppId, Command, Driver, DriverError, Interrupt, Needs, Writes};
 use leet_script::AppKind;
 use leet_session::{Apps, Halt, Plan};
-use leet_web::{Mode, WebDriver, WebOptions};
+use leet_web::{Grid, Spare, Mode, WebDriver, WebOptions};
 
 use crate::desktop::Desktop;
 use crate::options::Timing;
 use crate::shell;
+use crate::suite::for_job;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -22,7 +23,7 @@ pub enum Purpose {
 }
 
 /// Starts a user's own driver, for the text of an `app desktop` line.
-pub type OwnDriver = Rc<dyn Fn(&str) -> Result<Box<dyn Driver>, DriverError>>;
+pub type OwnDriver = Arc<dyn Fn(&str) -> Result<Box<dyn Driver>, DriverError> + Send + Sync>;
 
 pub struct Launch<'a> {
     pub purpose: Purpose,
@@ -32,6 +33,8 @@ pub struct Launch<'a> {
     /// If given, no tab leaves for any other.
     pub origins: Option<Vec<String>>,
     pub driver: Option<&'a OwnDriver>,
+    pub grid: Option<&'a Grid>,
+    pub spare: Spare,
     pub reset: Option<&'a str>,
     pub timing: &'a Timing,
     pub interrupt: &'a Interrupt,
@@ -46,6 +49,8 @@ impl<'a> Launch<'a> {
             heals: true,
             origins: None,
             driver: None,
+            grid: None,
+            spare: Spare::default(),
             reset: None,
             timing,
             interrupt,
@@ -57,7 +62,7 @@ impl<'a> Launch<'a> {
         let interrupt = self.interrupt;
         std::thread::scope(|scope| {
             let resetting = self.reset.map(|command| {
-                scope.spawn(move || shell::run("--reset", command, interrupt).map(drop))
+                scope.spawn(move || shell::run("--reset", &for_job(command, 0), interrupt).map(drop))
             });
             let apps = self.drivers(plan);
             resetting.map_or(Ok(()), |thread| {
@@ -114,6 +119,8 @@ impl<'a> Launch<'a> {
             may_limit_writes: plan.has_map() && self.heals,
             hang_deadline: self.timing.hang_deadline(),
             interrupt: self.interrupt.clone(),
+            grid: self.grid.cloned(),
+            spare: self.spare.clone(),
         })
     }
 }

@@ -23,6 +23,7 @@ mod coverage;
 mod desktop;
 mod launch;
 mod library;
+mod merge;
 mod options;
 mod output;
 mod panel;
@@ -34,6 +35,7 @@ mod scripts;
 mod server;
 mod shell;
 mod shop;
+mod suite;
 mod trial;
 
 #[doc(hidden)]

@@ -5,9 +5,12 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use leet_model::{Device, Needs, Target, Value, Writes};
+use leet_run::{Blame, Problem};
 use leet_script::{App, AppKind, Item};
 use leet_session::{Base, Settings};
 use serde::Deserialize;
+
+use crate::suite::{Address, Suite, for_job};
 
 const EXIT_CODES: &str = "Exit codes:
   0  passed; warnings may have been printed
@@ -233,7 +236,7 @@ impl DesktopApps {
 #[derive(Args, Default)]
 pub struct Run {
     /// Scripts, or folders to search for them
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "failed", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub replay: Replay,
@@ -253,6 +256,8 @@ pub struct Run {
     /// Test LEET itself: after every step, compare what it has kept with a full read of the app
     #[arg(long)]
     pub verify: bool,
+    #[command(flatten)]
+    pub suite: Suite,
 }
 
 #[derive(Args)]
@@ -302,6 +307,8 @@ pub struct Explore {
     pub rules: Rules,
     #[command(flatten)]
     pub outputs: Outputs,
+    #[command(flatten)]
+    pub suite: Suite,
 }
 
 pub fn target(text: &str) -> Result<Target, String> {
@@ -319,6 +326,8 @@ pub struct Shrink {
     pub rules: Rules,
     #[command(flatten)]
     pub outputs: Outputs,
+    #[command(flatten)]
+    pub suite: Suite,
 }
 
 #[derive(Args)]
@@ -371,11 +380,14 @@ pub struct Explain {
     pub replay: Replay,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Replay {
-    /// Replaces the address on the script's `app` line
-    #[arg(long, value_name = "URL", value_parser = Base::parse)]
-    pub base_url: Option<Base>,
+    /// Replaces the address on the script's `app` line; {job} in it stands for the job's number
+    #[arg(long, value_name = "URL", value_parser = Address::parse)]
+    pub base_url: Option<Address>,
+    /// Run the browser on the Selenium Grid at this address
+    #[arg(long, value_name = "URL", value_parser = GridAddress)]
+    pub grid: Option<leet_web::Grid>,
     /// A shell command that puts the app's data back, run before each session
     #[arg(long, value_name = "COMMAND")]
     pub reset: Option<String>,
@@ -393,7 +405,7 @@ pub struct Replay {
     pub probe_budget: Option<Duration>,
     /// Set when the reset is leet.toml's, to the origin that it stands beside there, if any.
     #[arg(skip)]
-    pub reset_is_only_for: Option<Option<String>>,
+    pub reset_is_only_for: Option<Option<Address>>,
     /// These two come only from the library.
     #[arg(skip)]
     pub needs: Needs,
@@ -403,12 +415,44 @@ pub struct Replay {
     pub timing: Timing,
 }
 
+/// Unlike the usual parser, it does not quote a mistaken value, which may hold a password.
+#[derive(Clone)]
+struct GridAddress;
+
+impl clap::builder::TypedValueParser for GridAddress {
+    type Value = leet_web::Grid;
+
+    fn parse_ref(&self, command: &clap::Command, _: Option<&clap::Arg>, value: &std::ffi::OsStr) -> Result<Self::Value, clap::Error> {
+        let refuse = |cause| command.clone().error(clap::error::ErrorKind::InvalidValue, cause);
+        value.to_string_lossy().parse().map_err(|cause| refuse(format!("--grid: {cause}")))
+    }
+}
+
 impl Replay {
+    pub fn base(&self) -> Option<&Base> {
+        self.base_url.as_ref().map(|address| &address.base)
+    }
+
+    /// With its own app and reset, if it has those.
+    pub fn for_job(&self, job: usize) -> Result<Self, Problem> {
+        let own = |address: &Option<Address>| {
+            address.as_ref().map(|address| address.for_job(job)).transpose().map_err(|cause| {
+                Problem::new(Blame::Input, format!("the base URL is not an address for job {}: {cause}", job + 1))
+            })
+        };
+        Ok(Self {
+            base_url: own(&self.base_url)?,
+            reset: self.reset.as_ref().map(|reset| for_job(reset, job)),
+            reset_is_only_for: self.reset_is_only_for.as_ref().map(own).transpose()?,
+            ..self.clone()
+        })
+    }
+
     /// What becomes of a probe's writes.
     pub fn writes(&self) -> Writes {
         match &self.reset_is_only_for {
             _ if self.allow_writes => Writes::Allowed,
-            Some(origin) => Writes::Stopped { except: origin.clone() },
+            Some(own) => Writes::Stopped { except: own.as_ref().map(|own| own.base.root()) },
             None if self.reset.is_some() => Writes::Allowed,
             None => Writes::Stopped { except: None },
         }
@@ -423,7 +467,7 @@ impl Replay {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Timing {
     /// How long a step waits for its target, and for the app to settle [default: 5s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
@@ -500,6 +544,9 @@ pub struct Outputs {
     /// A shell command that starts the app's server, which is ended as by Ctrl-C after the last session
     #[arg(long, value_name = "COMMAND")]
     pub server: Option<String>,
+    /// An address of that server, such as /health, that answers with no error once it is ready
+    #[arg(long, value_name = "URL")]
+    pub ready: Option<String>,
     /// What gets a screenshot [default: findings, and steps when recording]
     #[arg(long, value_name = "WHAT")]
     pub screenshots: Option<Screenshots>,

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anstream::{AutoStream, stderr, stdout};
 use leet_model::{FileCoverage, Finding, Interrupt, Needs};
@@ -21,6 +22,7 @@ use crate::options::{Outputs, Screenshots};
 use crate::panel::Panel;
 use crate::reports::Reports;
 use crate::server::Server;
+use crate::suite::{for_job, is_per_job};
 
 const RUNS: &str = ".leet";
 /// Hidden, so that a search for scripts never takes a repro for a test.
@@ -51,12 +53,39 @@ pub struct Output {
     pub panel: Option<Rc<Panel>>,
     /// What the drivers are to measure for it.
     pub needs: Needs,
-    /// The command that starts the app's server, until it has been used.
-    server_command: Option<String>,
-    server: Option<Server>,
+    /// The command that starts the app's server, and the address that tells when that is ready.
+    serving: (Option<String>, Option<String>),
+    /// The first job's, and any other's own.
+    servers: Vec<Arc<Server>>,
+    repros: Option<PathBuf>,
+    /// Why the log lacks an entry that no session could be ended for.
+    loss: Option<Problem>,
     coverage_command: Option<String>,
     is_quiet: bool,
     progress: Progress<AutoStream<io::Stdout>>,
+}
+
+/// What the runs of one job's sessions take from the command's.
+pub struct Pattern {
+    has_every_step: Option<bool>,
+    baseline: Option<Baseline>,
+    needs: Needs,
+    server: Option<Arc<Server>>,
+    repros: Option<PathBuf>,
+}
+
+impl Pattern {
+    pub fn open(&self, folder: &Path) -> Result<Output, Problem> {
+        Ok(Output {
+            writer: Some(RunWriter::create(folder).map_err(cannot_save)?),
+            album: self.has_every_step.map(|has_every_step| Album::new(folder, has_every_step)),
+            baseline: self.baseline.clone(),
+            needs: self.needs,
+            servers: Vec::from_iter(self.server.clone()),
+            repros: self.repros.clone(),
+            ..Output::unsaved(Detail::Nothing)
+        })
+    }
 }
 
 impl Output {
@@ -85,16 +114,43 @@ impl Output {
             .map_err(|error| cannot_write(Blame::Input, &folder, &error))?;
         let album = Album::new(&folder, options.screenshots == Some(Screenshots::Steps));
         let album = Some(album).filter(|_| options.screenshots != Some(Screenshots::None));
-        Ok(Self {
+        let mut output = Self {
             writer: Some(writer),
             album,
             reports,
             baseline,
             needs: if options.has_coverage() { Needs::COVERAGE } else { Needs::empty() },
-            server_command: options.server.clone(),
+            serving: (options.server.clone(), options.ready.clone()),
+            repros: Some(folder.join(REPROS)),
             coverage_command: options.coverage_from.clone().filter(|_| options.has_coverage()),
             ..Self::unsaved(detail)
-        })
+        };
+        output.server_of(0);
+        Ok(output)
+    }
+
+    fn server_of(&mut self, job: usize) -> Option<Arc<Server>> {
+        let (command, ready) = (self.serving.0.as_ref()?, &self.serving.1);
+        let job = if is_per_job(command) { job } else { 0 };
+        for job in self.servers.len()..=job {
+            let ready = ready.as_ref().map(|ready| for_job(ready, job));
+            self.servers.push(Server::new(for_job(command, job), ready).into());
+        }
+        self.servers.get(job).cloned()
+    }
+
+    pub fn pattern(&mut self, job: usize) -> Pattern {
+        Pattern {
+            has_every_step: self.album.as_ref().map(|album| album.has_every_step),
+            baseline: self.baseline.clone(),
+            needs: self.needs,
+            server: self.server_of(job),
+            repros: self.repros.clone(),
+        }
+    }
+
+    pub fn has_baseline(&self) -> bool {
+        self.baseline.is_some()
     }
 
     pub fn unsaved(detail: Detail) -> Self {
@@ -107,8 +163,10 @@ impl Output {
             unjudged: Vec::new(),
             panel: None,
             needs: Needs::empty(),
-            server_command: None,
-            server: None,
+            serving: (None, None),
+            servers: Vec::new(),
+            repros: None,
+            loss: None,
             coverage_command: None,
             is_quiet: detail == Detail::Nothing,
             progress: Progress::new(stdout(), detail, io::IsTerminal::is_terminal(&io::stdout())),
@@ -121,17 +179,10 @@ impl Output {
         self
     }
 
-    /// Starts the server before the first session that needs one.
-    pub fn serve(&mut self, plan: &Plan, interrupt: &Interrupt) -> Result<(), Halt> {
-        if let Some((base, command)) = plan.base.as_ref().zip(self.server_command.as_ref()) {
-            self.server = Server::start(command, base, interrupt)?;
-            self.server_command = None;
-        }
-        Ok(())
-    }
-
-    pub fn expect_sessions(&mut self, count: usize) {
-        self.progress.sessions = count;
+    /// Has the server running, if the session needs one.
+    pub fn serve(&self, plan: &Plan, interrupt: &Interrupt) -> Result<(), Halt> {
+        let needed = plan.base.as_ref().zip(self.servers.first());
+        needed.map_or(Ok(()), |(base, server)| server.ensure(base, interrupt))
     }
 
     pub fn begin(&mut self, rules: &RuleBase, needs: Needs) -> Result<(), Problem> {
@@ -148,7 +199,7 @@ impl Output {
 
     /// Where repro scripts go.
     pub fn repro_folder(&self) -> Option<PathBuf> {
-        self.folder().map(|folder| folder.join(REPROS))
+        self.repros.clone()
     }
 
     pub fn log(&mut self, entry: &Entry) -> Result<(), Problem> {
@@ -182,12 +233,19 @@ impl Output {
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.results.sessions.last().is_some_and(|session| session.interrupted)
+        self.results.sessions.iter().any(|session| session.interrupted)
+    }
+
+    /// Waits until all is on disk, and tells if anything is not.
+    pub fn flush(&mut self) -> Result<(), Problem> {
+        let pictures = self.album.as_mut().map_or(Ok(()), Album::flush);
+        let flushed = self.saved().and(pictures).map_err(cannot_save);
+        self.loss.take().map_or(flushed, Err)
     }
 
     /// Sums the run up, after a list of its findings if that is wanted, and writes its reports.
     pub fn finish(&mut self, lists_findings: bool) -> Result<(), Problem> {
-        (self.panel, self.server) = (None, None);
+        (self.panel, self.servers) = (None, Vec::new());
         let has_run = self.results.sessions.iter().any(|session| !session.steps.is_empty());
         let measured = self
             .coverage_command
@@ -206,8 +264,7 @@ impl Output {
             let _ = leet_report::findings(&self.results, stdout().lock());
             let _ = leet_report::idle_rules(&self.results, USER_PACK, stdout().lock());
         }
-        self.album.as_mut().map_or(Ok(()), Album::flush).map_err(cannot_save)?;
-        let folder = self.saved().map_err(cannot_save)?.map(Path::to_owned);
+        let (flushed, folder) = (self.flush(), self.folder().map(Path::to_owned));
         let sessions = &self.results.sessions;
         if !self.is_quiet && (sessions.len() > 1 || has_run) {
             let _ = leet_report::summary(&self.results, stdout().lock());
@@ -218,6 +275,7 @@ impl Output {
         let reports = std::mem::take(&mut self.reports);
         folder
             .map_or(Ok(()), |folder| reports.write(&self.results, &folder))
+            .and(flushed)
             .and(fixed.map(drop))
             .and(measured.map(drop))
     }
@@ -229,7 +287,15 @@ impl Output {
             complain(problem);
         }
         self.panel.iter().for_each(|panel| panel.show(entry));
-        self.writer.as_mut().map_or(Ok(()), |writer| writer.write(entry))
+        let written = self.writer.as_mut().map_or(Ok(()), |writer| writer.write(entry));
+        use Entry::{Coverage, End, Fixed, Problem, Run, Session, Suite};
+        match (written, entry) {
+            (Err(error), Run { .. } | Suite(_) | Session { .. } | Problem(_) | Coverage(_) | End { .. } | Fixed(_)) => {
+                self.loss = Some(cannot_save(error));
+                Ok(())
+            }
+            (written, _) => written,
+        }
     }
 }
 
@@ -283,6 +349,13 @@ impl Log for Output {
 
 fn cannot_save(error: io::Error) -> Problem {
     Problem::new(Blame::Surroundings, format!("cannot save the run: {error}"))
+}
+
+/// The newest in the usual place.
+pub fn last_run() -> Option<PathBuf> {
+    let runs = fs::read_dir(RUNS).ok()?.flatten().map(|entry| entry.path());
+    let written = |run: &PathBuf| run.join(leet_run::LOG_FILE).metadata().and_then(|log| log.modified()).ok();
+    runs.filter(|run| written(run).is_some()).max_by_key(written)
 }
 
 fn new_folder() -> io::Result<PathBuf> {

@@ -62,13 +62,17 @@ impl Reports {
         if self.resume() {
             let _ = leet_report::annotations(results, in_checkout, io::stdout().lock());
         }
-        let failed = |path: &Path, error| cannot_write(Blame::Surroundings, path, &error);
-        for (path, file, format) in self.files.drain(..) {
-            format(results, BufWriter::new(file)).map_err(|error| failed(&path, error))?;
-        }
+        let written = self.files.drain(..).map(|(path, file, format)| {
+            format(results, BufWriter::new(file)).map_err(|error| discard(&path, &error))
+        });
+        let written = Vec::from_iter(written).into_iter().collect::<Result<(), _>>();
+        self.write_html(results, run).and(written)
+    }
+
+    fn write_html(&mut self, results: &Results, run: &Path) -> Result<(), Problem> {
         let has_news = results.sessions.iter().any(|session| {
             let is_healed = session.steps.iter().any(|step| step.healed.is_some());
-            let is_notable = self.always_html || is_healed || session.outcome != Outcome::Passed;
+            let is_notable = self.always_html || is_healed || session.flaky || session.outcome != Outcome::Passed;
             !session.findings.is_empty() || !session.steps.is_empty() && is_notable
         });
         let usual = run.join(USUAL_REPORT);
@@ -84,7 +88,7 @@ impl Reports {
         let Some((path, file)) = html.transpose()? else { return Ok(()) };
         story_of(run)
             .and_then(|story| leet_report::html(&story, run, BufWriter::new(file)))
-            .map_err(|error| failed(&path, error))?;
+            .map_err(|error| discard(&path, &error))?;
         if !self.is_quiet {
             say(&format!("The report is {}", plain(&path.to_string_lossy())));
         }
@@ -100,6 +104,14 @@ impl Drop for Reports {
     fn drop(&mut self) {
         self.resume();
     }
+}
+
+/// Half a report would be taken for a whole one.
+fn discard(path: &Path, error: &io::Error) -> Problem {
+    if path.symlink_metadata().is_ok_and(|file| file.is_file()) {
+        let _ = fs::remove_file(path);
+    }
+    cannot_write(Blame::Surroundings, path, error)
 }
 
 fn story_of(run: &Path) -> io::Result<Story> {

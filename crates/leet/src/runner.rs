@@ -8,21 +8,27 @@ use leet_model::{DriverError, Interrupt, Snapshot, Writes};
 use leet_rules::RuleBase;
 use leet_run::{Blame, Problem};
 use leet_session::{Apps, Exploring, Halt, Oracle, Plan, Probing, Session};
-
+use leet_web::Spare;
 use tempfile::TempDir;
 
 use crate::launch::{Launch, Purpose};
 use crate::options::Replay;
 use crate::output::Output;
 
+#[derive(Clone)]
 pub struct Runner<'a> {
     pub options: &'a Replay,
     pub rules: &'a RuleBase,
     pub verify: bool,
     pub interrupt: &'a Interrupt,
+    pub spare: Spare,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    pub fn new(options: &'a Replay, rules: &'a RuleBase, interrupt: &'a Interrupt) -> Self {
+        Self { options, rules, verify: false, interrupt, spare: Spare::default() }
+    }
+
     /// Replays a script, then runs the probes that were due.
     pub fn run(&self, plan: &Plan, output: &mut Output) -> Result<(), Problem> {
         let (folder, _temporary) = repro_folder(output);
@@ -183,6 +189,8 @@ impl Runner<'_> {
             writes,
             heals: !self.options.no_heal,
             origins: None,
+            grid: self.options.grid.as_ref(),
+            spare: self.spare.clone(),
             reset: self.options.reset.as_deref(),
             timing: &self.options.timing,
             interrupt: self.interrupt,

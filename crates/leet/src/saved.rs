@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use leet_model::{Needs, RuleInfo};
-use leet_run::{Blame, Entry, Problem};
+use leet_run::{Blame, Entry, Problem, Results};
 
 pub struct Saved<Entries> {
     pub rules: Vec<RuleInfo>,
@@ -34,4 +34,10 @@ pub fn open(
     }
     let entries = entries.map(move |entry| entry.map_err(|error| unreadable(&error)));
     Ok(Saved { rules, needs, entries })
+}
+
+pub fn results(run: &Path) -> Result<Results, Problem> {
+    let mut results = Results::default();
+    open(run, None)?.entries.try_for_each(|entry| entry.map(|entry| results.absorb(&entry)))?;
+    Ok(results)
 }

@@ -42,7 +42,7 @@ pub fn offer(
     let timing = Timing { timeout: options.timing.timeout };
     let replay =
         Replay { reset: options.reset.clone(), no_heal: true, timing, ..Replay::default() };
-    Runner { options: &replay, rules: &rules, verify: false, interrupt }.session(
+    Runner::new(&replay, &rules, interrupt).session(
         &plan,
         None,
         &mut output,

@@ -1,7 +1,7 @@
 //! The time and memory that a process takes.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -26,9 +26,17 @@ pub struct Finished {
     pub wall_ms: f64,
     /// Of the process alone, without its browser. Known on Linux only.
     pub peak_kib: Option<u32>,
+    /// The same as it stood at even intervals.
+    pub peaks_kib: Vec<u32>,
 }
 
+/// It must succeed.
 pub fn run(command: &mut Command) -> Result<Finished> {
+    let (output, finished) = watch(command)?;
+    command::successful(command, &output).map(|_| finished)
+}
+
+pub fn watch(command: &mut Command) -> Result<(Output, Finished)> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let started = Instant::now();
     let child = command.spawn().with_context(|| command::cannot_start(command))?;
@@ -39,17 +47,18 @@ pub fn run(command: &mut Command) -> Result<Finished> {
     let output = child.wait_with_output()?;
     let wall_ms = started.elapsed().as_secs_f64() * 1000.0;
     drop(running);
-    let peak_kib = watcher.join().expect("watching memory does not panic");
-    Ok(Finished { stdout: command::successful(command, &output)?, wall_ms, peak_kib })
+    let peaks_kib = watcher.join().expect("watching memory does not panic");
+    let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+    Ok((output, Finished { stdout, wall_ms, peak_kib: peaks_kib.last().copied(), peaks_kib }))
 }
 
 /// Samples, because the peak that `wait4` reports covers the process's children too.
-fn watch_memory(id: u32, ended: &Receiver<()>) -> Option<u32> {
-    let mut peak = None;
+fn watch_memory(id: u32, ended: &Receiver<()>) -> Vec<u32> {
+    let mut peaks = Vec::new();
     while ended.recv_timeout(MEMORY_SAMPLE_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        peak = peak.max(peak_resident_kib(id));
+        peaks.extend(peak_resident_kib(id));
     }
-    peak
+    peaks
 }
 
 fn peak_resident_kib(id: u32) -> Option<u32> {

@@ -13,11 +13,23 @@ use crate::{AppKind, Item, Line, Script, SyntaxError};
 
 /// How many times a target may say `in`.
 pub const MAX_SCOPE_DEPTH: usize = 16;
+const FORMAT: u32 = 1;
+/// A file with more is no script.
+const MOST_ERRORS: usize = 100;
+/// Each is compared with all the others.
+const MOST_ABOVE_STEPS: usize = 2_000;
+const MOST_LINES: usize = 200_000;
+const LONGEST_LINE: usize = 1 << 20;
 
 /// Reads a script, or gives the first mistake of every line that has one.
 pub fn parse(source: &str) -> Result<Script, Vec<SyntaxError>> {
     let mut rest = source.strip_prefix('\u{feff}').unwrap_or(source);
     let mut script = Script { byte_order_mark: rest.len() < source.len(), lines: Vec::new() };
+    if let Some((at, _)) = rest.match_indices(if rest.contains('\n') { '\n' } else { '\r' }).nth(MOST_LINES) {
+        let message = format!("this script has more than {MOST_LINES} lines");
+        let text = rest[..at].trim_end_matches('\r').rsplit(['\r', '\n']).next().unwrap_or_default();
+        return Err(vec![located(Mistake::new(0..0, message, "split it into several scripts"), MOST_LINES + 1, text)]);
+    }
     let mut errors = Vec::new();
     let mut seen = Vec::new();
     let (mut number, mut procedure) = (0, None);
@@ -29,8 +41,15 @@ pub fn parse(source: &str) -> Result<Script, Vec<SyntaxError>> {
         rest = &after[ending.len()..];
         let line = parse_line(number, text, ending).and_then(|line| nest(line, &mut procedure));
         match line.and_then(|line| check_order(line, &mut seen)) {
+            Ok(Line { item: Some(Item::Format(version)), span, .. }) if version > FORMAT => {
+                let message = format!("this script has format {version}, and this LEET reads up to format {FORMAT}");
+                return Err(vec![located(Mistake::new(span, message, "use a newer LEET"), number, text)]);
+            }
             Ok(line) => script.lines.push(line),
             Err(mistake) => errors.push(located(mistake, number, text)),
+        }
+        if errors.len() == MOST_ERRORS {
+            return Err(errors);
         }
     }
     errors.extend(procedure.map(|Line { span, number, text, .. }| {
@@ -65,6 +84,10 @@ fn located(Mistake { span, message, help }: Mistake, line: usize, text: &str) ->
 }
 
 fn parse_line(number: usize, text: &str, ending: &'static str) -> Result<Line, Mistake> {
+    if text.len() > LONGEST_LINE {
+        let message = format!("this line is longer than {} MB", LONGEST_LINE >> 20);
+        return Err(Mistake::new(0..0, message, "split its text between several steps"));
+    }
     let tokens::Tokens { tokens, comment } = tokens::split(text)?;
     let span = match (tokens.first(), tokens.last()) {
         (Some((_, first)), Some((_, last))) => first.start..last.end,
@@ -111,7 +134,12 @@ fn check_order(line: Line, seen: &mut Vec<(Item, usize)>) -> Result<Line, Mistak
         (Item::Header(one, _), Item::Header(other, _)) => one.eq_ignore_ascii_case(other),
         _ => discriminant(other) == discriminant(item),
     };
-    match seen.iter().find(|(other, _)| like(other) || matches!(other, Item::Step(_))) {
+    if seen.len() > MOST_ABOVE_STEPS {
+        let message = format!("a file has at most {MOST_ABOVE_STEPS} settings and procedures");
+        return Err(Mistake::new(line.span, message, "move some to a file that `use` names"));
+    }
+    let first_step = seen.last().filter(|(last, _)| matches!(last, Item::Step(_)));
+    match first_step.or_else(|| seen.iter().find(|(other, _)| like(other))) {
         None => seen.push((item.clone(), line.number)),
         Some(_) if matches!(item, Item::Step(_)) => {}
         Some((Item::Step(_), first)) => {

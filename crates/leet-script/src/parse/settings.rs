@@ -10,6 +10,11 @@ impl Parser<'_> {
     pub fn item(&mut self) -> Result<Item, Mistake> {
         Ok(if self.eat("app") {
             Item::App(self.app()?)
+        } else if self.eat("format") {
+            let version = self.take_word(|word| word.parse().ok().filter(|version| *version > 0));
+            Item::Format(version.ok_or_else(|| self.expected("a version's number", "format 1"))?)
+        } else if self.eat("tags") {
+            Item::Tags(self.tags()?)
         } else if self.eat("viewport") {
             Item::Viewport(self.size("viewport 1280x800")?)
         } else if self.eat("screen") {
@@ -63,6 +68,21 @@ impl Parser<'_> {
             .eat("as")
             .then(|| self.text("a name", r#"app desktop "galculator" as "calculator""#));
         Ok(App { kind, start, given_name: name.transpose()? })
+    }
+
+    fn tags(&mut self) -> Result<Vec<String>, Mistake> {
+        // A comma right after a word is part of it, as in a point.
+        let names = |word: &str| {
+            let names = word.strip_suffix(',').unwrap_or(word).split(',');
+            names.map(|name| is_name(name).then(|| name.to_owned())).collect::<Option<Vec<_>>>()
+        };
+        let mut tags = Vec::new();
+        while tags.is_empty() || self.peek().is_some() {
+            let more = self.take_word(names);
+            tags.extend(more.ok_or_else(|| self.expected("a tag of letters, digits and hyphens", "tags smoke, checkout"))?);
+            self.eat_comma();
+        }
+        Ok(tags)
     }
 
     fn size(&mut self, example: &str) -> Result<Viewport, Mistake> {

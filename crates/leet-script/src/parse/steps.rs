@@ -9,7 +9,9 @@ use crate::tokens::{Mistake, Token};
 
 const OTHER_STEPS: [&str; 9] =
     ["maybe", "accept", "dismiss", "expect", "remember", "save-login", "call", "note", "todo"];
-const SETTINGS: [&str; 14] = [
+const SETTINGS: [&str; 16] = [
+    "format",
+    "tags",
     "app",
     "viewport",
     "screen",

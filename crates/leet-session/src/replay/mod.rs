@@ -24,6 +24,7 @@ use leet_run::{Blame, Entry, Heal, Note, Problem, StepOutcome, StepResult};
 use leet_script::Line;
 
 pub use self::plan::{Plan, parse as parse_script};
+pub use self::program::program;
 use crate::guide::Guide;
 use crate::survey::Sighting;
 use crate::{Halt, News, Session};

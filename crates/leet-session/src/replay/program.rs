@@ -45,6 +45,11 @@ pub fn expand(
     if unknown.is_empty() { Ok(program) } else { Err(unknown) }
 }
 
+/// A script's steps, with each call replaced by those of its procedure.
+pub fn program(file: &str, script: &Script) -> Result<Vec<Line>, Vec<Problem>> {
+    expand(file, script, &mut BTreeSet::new())
+}
+
 pub fn step_of(line: &Line) -> Option<&Step> {
     if let Some(Item::Step(step)) = &line.item { Some(step) } else { None }
 }

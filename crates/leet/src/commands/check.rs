@@ -25,5 +25,5 @@ pub fn check(options: &Check) -> Result<ExitCode, Problem> {
     if !probes.is_empty() {
         say(&format!("Probes need the app, so these were not run: {}", probes.join(", ")));
     }
-    conclude(&mut output, &options.rules)
+    Ok(conclude(&mut output, &options.rules))
 }

@@ -31,7 +31,7 @@ pub fn demo(options: &Demo, interrupt: &Interrupt) -> Result<ExitCode, Problem> 
     replay_on(
         &shop,
         SESSION,
-        &Runner { options: &replay, rules: &rules, verify: false, interrupt },
+        &Runner::new(&replay, &rules, interrupt),
         &mut output,
     )?;
     output.finish(false)?;

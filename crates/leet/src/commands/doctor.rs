@@ -62,7 +62,7 @@ impl Doctor<'_> {
         let mut output = Output::unsaved(Detail::Problems);
         let rules = &RuleBase::new(Vec::new());
         let runner =
-            Runner { options: &self.options, rules, verify: false, interrupt: self.interrupt };
+            Runner::new(&self.options, rules, self.interrupt);
         replay_on(&Shop::start(0)?, SESSION, &runner, &mut output)?;
         if output.results.blame().is_some() {
             return Ok(exit_code(Some(Blame::Surroundings)));

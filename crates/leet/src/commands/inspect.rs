@@ -14,17 +14,13 @@ use crate::scripts;
 pub fn inspect(options: &Inspect, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
     let (script, line) = scripts::split_line(options.what.as_deref().unwrap_or("the command line"));
     let plan = match options.what {
-        Some(_) => scripts::load_or_open(script, options.replay.base_url.as_ref()),
+        Some(_) => scripts::load_or_open(script, options.replay.base()),
         None => scripts::of_settings(script, options.desktop.settings(".".as_ref())),
     };
     let mut output = Output::unsaved(Detail::Problems);
     output.log(&Entry::Session { script: script.to_owned() })?;
-    let runner = Runner {
-        options: &options.replay,
-        rules: &RuleBase::new(Vec::new()),
-        verify: false,
-        interrupt,
-    };
+    let rules = RuleBase::new(Vec::new());
+    let runner = Runner::new(&options.replay, &rules, interrupt);
     let snapshot = match plan {
         Ok(plan) => runner.session(&plan, line, &mut output, |_| Ok(()))?,
         Err(problems) => output.abandon(problems, false).map(|()| None)?,

@@ -16,11 +16,11 @@ pub fn repair(options: &Repair, interrupt: &Interrupt) -> Result<ExitCode, Probl
     let rules = crate::rule_base::chosen(&options.rules)?;
     let paths = scripts::find(&options.paths)?;
     let mut output = Output::create(&options.outputs, &rules, rules.needs(), Detail::Sessions)?;
-    let runner = Runner { options: &options.replay, rules: &rules, verify: false, interrupt };
+    let runner = Runner::new(&options.replay, &rules, interrupt);
     let mut is_due = false;
     for path in paths {
         output.log(&Entry::Session { script: path.to_string_lossy().into_owned() })?;
-        let plan = match scripts::load(&path, options.replay.base_url.as_ref()) {
+        let plan = match scripts::load(&path, options.replay.base()) {
             Ok(plan) => plan,
             Err(problems) => {
                 output.abandon(problems, false)?;

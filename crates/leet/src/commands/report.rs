@@ -1,64 +1,57 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use leet_model::{Needs, RuleInfo};
 use leet_report::Detail;
-use leet_run::{Entry, FORMAT, Log, Problem, Screenshot};
+use leet_run::{Blame, Entry, FORMAT, Problem, Shard, Suite};
 
+use crate::merge::{Merger, add_rules};
 use crate::options::Report;
 use crate::output::{Output, exit_code};
 use crate::saved;
 
 pub fn report(options: &Report) -> Result<ExitCode, Problem> {
-    let open = |run| saved::open(run, options.outputs.out.as_deref());
-    let (mut rules, mut needs) = (Vec::<RuleInfo>::new(), Needs::all());
+    let (mut rules, mut needs, mut shards) = (Vec::<RuleInfo>::new(), Needs::all(), Vec::new());
     for run in &options.runs {
-        let saved = open(run)?;
+        let mut saved = saved::open(run, options.outputs.out.as_deref())?;
         needs &= saved.needs;
         add_rules(&mut rules, &saved.rules);
+        if let Some(Ok(Entry::Suite(Suite { shard: Some(shard), .. }))) = saved.entries.next() {
+            shards.push((shard, run));
+        }
     }
+    let missing = missing(&shards)?;
     let mut output = Output::open(&options.outputs, Detail::Sessions)?.with_report();
-    output.log(&Entry::Run { format: FORMAT, rules: rules.clone(), needs })?;
-    for run in &options.runs {
-        let saved = open(run)?;
-        let (mut own, mut is_open) = (saved.rules, false);
-        for entry in saved.entries {
-            let mut entry = entry?;
-            match &mut entry {
-                Entry::Session { .. } => is_open = true,
-                Entry::Rechecked { rules: new, .. } => {
-                    add_rules(&mut rules, new);
-                    own = std::mem::replace(new, rules.clone());
-                }
-                Entry::End { tallies, .. } => {
-                    let of = |rule: &RuleInfo| {
-                        tallies.get(own.iter().position(|each| each.id == rule.id)?).copied()
-                    };
-                    *tallies = rules.iter().map(|rule| of(rule).unwrap_or_default()).collect();
-                    is_open = false;
-                }
-                Entry::Screenshot(Screenshot { number, .. }) => {
-                    match output.album().and_then(|album| album.adopt(run, *number)) {
-                        Some(adopted) => *number = adopted,
-                        None => continue,
-                    }
-                }
-                // A baseline that is given now has its own say.
-                Entry::Fixed(_) if options.outputs.baseline.is_some() => continue,
-                _ => {}
-            }
-            output.log(&entry)?;
-        }
-        if is_open {
-            let message = format!("the run in {} was cut off", run.display());
-            output.abandon([Problem::new(leet_run::Blame::Surroundings, message)], false)?;
-        }
+    output.log(&Entry::Run { format: FORMAT, rules, needs })?;
+    let mut merger = Merger::new(&mut output);
+    options.runs.iter().try_for_each(|run| merger.copy(run, Vec::new()))?;
+    for shard in missing {
+        let problem = Problem::new(Blame::Input, format!("{shard} is missing")).help("name the run of each shard");
+        output.log(&Entry::Session { script: shard })?;
+        output.abandon([problem], false)?;
     }
+    // Nothing says that the scripts which a run never reached would have passed.
+    let cut_short = (!output.results.not_run.is_empty()).then_some(Blame::Surroundings);
     output.finish(true)?;
-    Ok(exit_code(output.results.blame()))
+    Ok(exit_code(output.results.blame().or(cut_short)))
 }
 
-fn add_rules(rules: &mut Vec<RuleInfo>, more: &[RuleInfo]) {
-    let new: Vec<_> =
-        more.iter().filter(|rule| rules.iter().all(|known| known.id != rule.id)).cloned().collect();
-    rules.extend(new);
+/// Names the shards that belong with these.
+fn missing(shards: &[(Shard, &PathBuf)]) -> Result<Vec<String>, Problem> {
+    let Some((first, its_run)) = shards.first() else { return Ok(Vec::new()) };
+    let mut runs = vec![None; first.of.min(10_000)];
+    for (Shard { number, of, scripts }, run) in shards {
+        let place = runs.get_mut(number.wrapping_sub(1)).filter(|_| (*of, *scripts) == (first.of, first.scripts));
+        let message = match place.map(|place| place.replace(run)) {
+            Some(None) => continue,
+            Some(Some(other)) => format!("{} and {} are both shard {number}/{of}", other.display(), run.display()),
+            None => format!(
+                "{} is one of {of} shards of {scripts} scripts, and {} one of {} shards of {}",
+                run.display(), its_run.display(), first.of, first.scripts
+            ),
+        };
+        return Err(Problem::new(Blame::Input, message).help("name the shards of one suite, each once"));
+    }
+    let absent = runs.iter().zip(1..).filter(|(run, _)| run.is_none());
+    Ok(absent.map(|(_, number)| format!("shard {number}/{}", first.of)).collect())
 }

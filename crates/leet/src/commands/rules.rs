@@ -17,7 +17,7 @@ pub fn rules(options: &Explain, interrupt: &Interrupt) -> Result<ExitCode, Probl
         return Ok(ExitCode::SUCCESS);
     };
     let rules = all.choose(std::slice::from_ref(id), &[]).map_err(rule_base::unknown)?;
-    let runner = Runner { options: &options.replay, rules: &rules, verify: false, interrupt };
+    let runner = Runner::new(&options.replay, &rules, interrupt);
     let mut output = Output::unsaved(Detail::Problems);
     output.begin(&rules, rules.needs())?;
     let mistaken = match &options.at {
@@ -78,7 +78,7 @@ fn describe(rule: &Rule) {
 fn explain_at(at: &str, runner: &Runner<'_>, output: &mut Output) -> Result<(), Problem> {
     let (script, line) = scripts::split_line(at);
     output.log(&Entry::Session { script: script.to_owned() })?;
-    let plan = match scripts::load_or_open(script, runner.options.base_url.as_ref()) {
+    let plan = match scripts::load_or_open(script, runner.options.base()) {
         Ok(plan) => plan,
         Err(problems) => return output.abandon(problems, false),
     };
@@ -123,7 +123,7 @@ fn test(options: &Explain, runner: &Runner<'_>, output: &mut Output) -> Result<b
         };
         let before = counts(output);
         output.log(&Entry::Session { script: case.clone() })?;
-        match scripts::load_or_open(case, runner.options.base_url.as_ref()) {
+        match scripts::load_or_open(case, runner.options.base()) {
             Ok(plan) => runner.run(&plan, output)?,
             Err(problems) => output.abandon(problems, false)?,
         }

@@ -1,29 +1,29 @@
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use leet_model::Interrupt;
-use leet_report::Detail;
-use leet_rules::{RuleBase, USER_PACK};
-use leet_run::{Blame, Entry, Problem, Results, RuleResult};
+use leet_rules::USER_PACK;
+use leet_run::{Blame, Problem, Results, RuleResult};
 
 use crate::options::{Rules, Run};
 use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
 use crate::panel::{Panel, Role};
 use crate::runner::Runner;
 use crate::scripts;
+use crate::suite::{Sessions, choose};
 
 pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
     let rules = crate::rule_base::chosen(&options.rules)?;
-    let paths = scripts::find(&options.paths)?;
-    let detail = if paths.len() == 1 { Detail::Steps } else { Detail::Sessions };
-    let mut output = Output::create(&options.outputs, &rules, rules.needs(), detail)?;
-    output.expect_sessions(paths.len());
+    let choice = &choose(&options.paths, &options.suite, options.outputs.out.as_deref())?;
+    let sessions = Sessions { choice, suite: &options.suite, replay: &options.replay, rules: &options.rules, interrupt };
+    let mut output = Output::create(&options.outputs, &rules, rules.needs(), sessions.detail())?;
     if options.replay.headed && !options.no_panel {
         let role = Role::Replay { pauses_at_findings: options.pause, starts_paused: options.step };
         Panel::open(role, &options.rules, &mut output, interrupt)?;
     }
-    replay_all(&paths, options, &rules, &mut output, interrupt)?;
-    let code = conclude(&mut output, &options.rules)?;
+    sessions.run(&rules, &mut output, &|at, runner, output| {
+        replay(&choice.scripts[at].name, &Runner { verify: options.verify, ..runner.clone() }, output)
+    })?;
+    let code = conclude(&mut output, &options.rules);
     let mut steps = output.results.sessions.iter().flat_map(|session| &session.steps);
     if steps.any(|step| step.healed.is_some()) {
         say("`leet repair` shows the healed steps as a diff, and with --write saves them.");
@@ -31,42 +31,26 @@ pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
     Ok(code)
 }
 
-pub fn replay_all(
-    paths: &[PathBuf],
-    options: &Run,
-    rules: &RuleBase,
-    output: &mut Output,
-    interrupt: &Interrupt,
-) -> Result<(), Problem> {
-    for path in paths {
-        let rules = output.panel.as_ref().and_then(|panel| panel.rules()).unwrap_or(rules);
-        let runner = Runner { options: &options.replay, rules, verify: options.verify, interrupt };
-        let script = path.to_string_lossy().into_owned();
-        output.log(&Entry::Session { script: script.clone() })?;
-        match scripts::load(path, options.replay.base_url.as_ref()) {
-            Err(problems) => output.abandon(problems, false)?,
-            Ok(plan) if plan.has_steps() => runner.run(&plan, output)?,
-            Ok(_) => {
-                let problem = Problem::new(Blame::Input, format!("{script} has no steps"));
-                output.abandon([problem.help(r#"add one, such as: open "/""#)], false)?;
-            }
-        }
-        if output.is_interrupted() {
-            break;
+pub fn replay(script: &str, runner: &Runner<'_>, output: &mut Output) -> Result<(), Problem> {
+    match scripts::load(script.as_ref(), runner.options.base()) {
+        Err(problems) => output.abandon(problems, false),
+        Ok(plan) if plan.has_steps() => runner.run(&plan, output),
+        Ok(_) => {
+            let problem = Problem::new(Blame::Input, format!("{script} has no steps"));
+            output.abandon([problem.help(r#"add one, such as: open "/""#)], false)
         }
     }
-    Ok(())
 }
 
 /// Reports a run of replays or checks, and gives its exit code.
-pub fn conclude(output: &mut Output, chosen: &Rules) -> Result<ExitCode, Problem> {
-    output.finish(true)?;
-    if output.is_interrupted() {
-        return Ok(INTERRUPTED.into());
+pub fn conclude(output: &mut Output, chosen: &Rules) -> ExitCode {
+    let mut problems = Vec::from_iter(output.finish(true).err());
+    if !output.is_interrupted() {
+        problems.extend(undecided(&output.results, &chosen.select));
     }
-    let undecided = undecided(&output.results, &chosen.select);
-    undecided.iter().for_each(complain);
-    Ok(exit_code(undecided.iter().map(|problem| problem.blame).chain(output.results.blame()).min()))
+    problems.iter().for_each(complain);
+    let blame = problems.iter().map(|problem| problem.blame).chain(output.results.blame()).min();
+    if output.is_interrupted() { INTERRUPTED.into() } else { exit_code(blame) }
 }
 
 /// A rule that the user asked for, and that could never tell, must not look like a pass. One that

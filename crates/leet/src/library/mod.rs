@@ -5,22 +5,23 @@ mod report;
 mod rule;
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use leet_model::{Driver, DriverError, Interrupt, Needs};
 use leet_report::Detail;
 use leet_rules::{Rule, RuleBase};
 use leet_run::{Blame, Entry, Problem};
-use leet_session::{Base, Plan};
+use leet_session::Plan;
 
 pub use self::app::{App, Text, secret};
 pub use self::report::{Error, Report, Result};
 pub use self::rule::{after_each_step, for_each};
-use crate::commands::run::{replay_all, undecided};
+use crate::commands::run::{replay, undecided};
 use crate::options::Run;
 use crate::output::Output;
 use crate::runner::Runner;
+use crate::suite::{Address, Sessions, choose};
 
 /// What messages and reports call a session that has no script.
 const SESSION: &str = "session";
@@ -108,20 +109,22 @@ impl Leet {
     /// Drives each `app desktop "TEXT"` with a driver of your own, which `start` makes of that text.
     pub fn driver<D: Driver + 'static>(
         mut self,
-        start: impl Fn(&str) -> std::result::Result<D, DriverError> + 'static,
+        start: impl Fn(&str) -> std::result::Result<D, DriverError> + Send + Sync + 'static,
     ) -> Self {
-        self.options.replay.driver = Some(Rc::new(move |text| Ok(Box::new(start(text)?))));
+        self.options.replay.driver = Some(Arc::new(move |text| Ok(Box::new(start(text)?))));
         self
     }
 
-    /// Replays a script, or those in a folder, as `leet run` does.
+    /// Replays a script, or those in a folder, as `leet run` does with one job and no retries.
     ///
     /// # Errors
     /// Wherever `leet run` would not exit with 0.
     pub fn run(mut self, path: impl Into<PathBuf>) -> Result<Report> {
-        let paths = crate::scripts::find(&[path.into()])?;
+        let choice = &choose(&[path.into()], &self.options.suite, None)?;
         let (rules, mut output) = self.prepare()?;
-        replay_all(&paths, &self.options, &rules, &mut output, &Interrupt::default())?;
+        let (Run { suite, replay: options, rules: chosen, .. }, interrupt) = (&self.options, &Interrupt::default());
+        let sessions = Sessions { choice, suite, replay: options, rules: chosen, interrupt };
+        sessions.in_turn(&rules, &mut output, &|at, runner, output| replay(&choice.scripts[at].name, runner, output))?;
         self.conclude(output)
     }
 
@@ -137,15 +140,11 @@ impl Leet {
     ) -> Result<Report> {
         let (rules, mut output) = self.prepare()?;
         let replay = &self.options.replay;
-        let plan = Plan::new(SESSION, settings, replay.base_url.as_ref(), |name| {
+        let plan = Plan::new(SESSION, settings, replay.base(), |name| {
             std::env::var(name).ok()
         })?;
-        let runner = Runner {
-            options: replay,
-            rules: &rules,
-            verify: false,
-            interrupt: &Interrupt::default(),
-        };
+        let interrupt = Interrupt::default();
+        let runner = Runner::new(replay, &rules, &interrupt);
         let needs = rules.needs() | replay.needs | plan.needs();
         output.log(&Entry::Session { script: SESSION.to_owned() })?;
         let mut own = Ok(());
@@ -159,7 +158,7 @@ impl Leet {
 
     fn prepare(&mut self) -> Result<(RuleBase, Output)> {
         let parse = |address: &String| {
-            Base::parse(address).map_err(|cause| {
+            Address::parse(address).map_err(|cause| {
                 Problem::new(Blame::Input, format!("the base URL is not an address: {cause}"))
             })
         };

@@ -140,7 +140,7 @@ fn every_kind_of_locator_in_a_selenium_project_finds_its_widget() {
     replay_and_repair(
         &bench,
         &["help".into(), "framed".into(), "left".into(), sent.to_string()],
-        5,
+        7,
     );
 }
 

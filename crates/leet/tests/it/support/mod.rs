@@ -4,10 +4,11 @@ mod site;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 pub use panel::Panel;
 pub use recording::{Recording, round_trip};
+use rustix::process::Pid;
 use serde_json::Value;
 pub use site::Site;
 use tempfile::TempDir;
@@ -77,8 +78,24 @@ impl Bench {
     }
 
     pub fn leet(&self, arguments: &[&str]) -> Ran {
+        self.meanwhile(self.command(arguments), |_| {})
+    }
+
+    /// Runs all scripts in the folder.
+    pub fn suite(&self, options: &[&str]) -> Command {
+        self.command(&[&["run", ".", "--json", "results.json"], options].concat())
+    }
+
+    pub fn run_suite(&self, options: &[&str]) -> Ran {
+        self.meanwhile(self.suite(options), |_| {})
+    }
+
+    /// `interfere` is called once the command has been started.
+    pub fn meanwhile(&self, mut command: Command, interfere: impl FnOnce(Pid)) -> Ran {
         let _ = fs::remove_file(self.path("results.json"));
-        let output = self.command(arguments).output().unwrap();
+        let running = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        interfere(Pid::from_child(&running));
+        let output = running.wait_with_output().unwrap();
         let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         let json = serde_json::from_slice(&fs::read(self.path("results.json")).unwrap_or_default());
         Ran { code: output.status.code().unwrap(), said, json: json.unwrap_or_default() }
@@ -193,6 +210,13 @@ impl Ran {
 
     pub fn steps(&self) -> &[Value] {
         self.json["sessions"][0]["steps"].as_array().unwrap()
+    }
+
+    /// Each as its script's name, less the ending, and its outcome.
+    pub fn sessions(&self) -> Vec<String> {
+        let sessions = self.json["sessions"].as_array().expect(&self.said).iter();
+        let shown = |session: &Value| ["script", "outcome"].map(|key| session[key].as_str().unwrap().replace(".leet", "")).join(" ");
+        sessions.map(shown).collect()
     }
 
     pub fn outcomes(&self) -> Vec<&str> {

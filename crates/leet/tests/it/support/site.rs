@@ -45,6 +45,13 @@ impl Site {
         std::mem::take(&mut self.shared.lock().unwrap().effects)
     }
 
+    /// Waits until the pages have reported this, so often.
+    #[track_caller]
+    pub fn await_effect(&self, effect: &str, times: usize) {
+        let count = || self.shared.lock().unwrap().effects.iter().filter(|each| *each == effect).count();
+        xtask::wait_for(effect, || (count() >= times).then_some(())).unwrap();
+    }
+
     pub fn has_effects(&self) -> bool {
         !self.shared.lock().unwrap().effects.is_empty()
     }
@@ -77,6 +84,7 @@ fn answer(mut request: Request, shared: &Mutex<Shared>) {
             shared.lock().unwrap().effects.push(body);
             (200, "<title>Thanks</title>".to_owned())
         }
+        ["effects"] => (200, shared.lock().unwrap().effects.join(" ")),
         ["state"] => (200, shared.lock().unwrap().state.clone()),
         ["status", status, ..] => (status.parse().unwrap(), String::new()),
         ["slow", milliseconds] => {

@@ -1,0 +1,119 @@
+//! Picks the scripts that a command runs: by name, tag, last result and shard.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use leet_model::Step;
+use leet_run::{Blame, Outcome, Problem, Shard};
+use leet_script::Item;
+use leet_session::read_script;
+
+use super::Suite;
+use crate::{output, saved, scripts};
+
+/// The sessions of a run, in their order.
+#[derive(Default)]
+pub struct Choice {
+    pub scripts: Vec<Chosen>,
+    pub shard: Option<Shard>,
+}
+
+pub struct Chosen {
+    pub name: String,
+    /// The place of the one that saves the login which this one starts with.
+    pub after: Option<usize>,
+}
+
+/// What a script says of itself. One that cannot be read says nothing.
+struct Facts {
+    tags: Vec<String>,
+    login: Option<String>,
+    saves: Vec<String>,
+}
+
+fn facts(path: &Path) -> Option<Facts> {
+    let source = read_script(path).ok()?;
+    let script = leet_script::parse(&source).ok()?;
+    let login = script.items().find_map(|(_, item)| match item {
+        Item::Login(name) => Some(name.clone()),
+        _ => None,
+    });
+    let program = leet_session::program(&path.to_string_lossy(), &script).unwrap_or_default();
+    let saves = program.into_iter().filter_map(|line| match line.item {
+        Some(Item::Step(Step::SaveLogin(name))) => Some(name),
+        _ => None,
+    });
+    Some(Facts { tags: script.tags().to_vec(), login, saves: saves.collect() })
+}
+
+/// `out` is the folder that is about to be written, where the last run is looked for first.
+pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Choice, Problem> {
+    let earlier = suite.failed.as_ref().map(|run| last_results(run.as_deref(), out)).transpose()?;
+    let all = match &earlier {
+        Some(earlier) if paths.is_empty() => Vec::from_iter(earlier.iter().map(|(path, _)| path.clone()).filter(|path| path.exists())),
+        _ => paths.to_vec(),
+    };
+    let all = scripts::find(&all)?;
+    let is_plain = all.len() == 1 && suite.tags.is_empty() && suite.skipped_tags.is_empty();
+    let facts = Vec::from_iter(all.iter().map(|path| if is_plain { None } else { facts(path) }));
+    let is_wanted = |at: &usize| {
+        let name = all[*at].to_string_lossy().to_lowercase();
+        let has = |wanted: &[String]| {
+            let own = &facts[*at].as_ref()?.tags;
+            Some(wanted.iter().any(|tag| own.contains(&tag.to_lowercase())))
+        };
+        // One whose tags cannot be read is run, so that its mistake shows.
+        (suite.names.is_empty() || suite.names.iter().any(|part| name.contains(&part.to_lowercase())))
+            && (suite.tags.is_empty() || has(&suite.tags) != Some(false))
+            && has(&suite.skipped_tags) != Some(true)
+    };
+    let mut wanted = Vec::from_iter((0..all.len()).filter(is_wanted));
+    if wanted.is_empty() && !all.is_empty() {
+        let tags = BTreeSet::from_iter(facts.iter().flatten().flat_map(|facts| facts.tags.clone()));
+        let known = (!tags.is_empty()).then(|| format!("their tags are {}", Vec::from_iter(tags).join(", ")));
+        let problem = Problem::new(Blame::Input, "none of the scripts has such a name or tag");
+        return Err(problem.notes(known).help("a script gets tags by a line like: tags smoke, checkout"));
+    }
+    if let Some(earlier) = earlier {
+        let failed = earlier.into_iter().filter(|(_, has_passed)| !has_passed);
+        let failed = BTreeSet::from_iter(failed.filter_map(|(path, _)| path.canonicalize().ok()));
+        wanted.retain(|at| all[*at].canonicalize().is_ok_and(|path| failed.contains(&path)));
+    }
+    let shard = suite.shard.map(|(number, of)| Shard { number, of, scripts: wanted.len() });
+    let (number, of) = suite.shard.unwrap_or((1, 1));
+    let wanted = wanted.into_iter().skip(number - 1).step_by(of);
+
+    let savers = savers(&facts);
+    let with_savers = wanted.flat_map(|at| std::iter::successors(Some(at), |at| savers[*at]));
+    let chosen = Vec::from_iter(BTreeSet::from_iter(with_savers));
+    let script = |at: &usize| Chosen {
+        name: all[*at].to_string_lossy().into_owned(),
+        after: savers[*at].and_then(|saver| chosen.binary_search(&saver).ok()),
+    };
+    Ok(Choice { scripts: chosen.iter().map(script).collect(), shard })
+}
+
+/// For each script, the last one above it that saves the login which it starts with.
+fn savers(all: &[Option<Facts>]) -> Vec<Option<usize>> {
+    let mut latest = HashMap::new();
+    let saver = |(at, facts): (usize, &Option<Facts>)| {
+        let Facts { login, saves, .. } = facts.as_ref()?;
+        let saver = login.as_ref().and_then(|name| latest.get(name)).copied();
+        latest.extend(saves.iter().map(|name| (name.clone(), at)));
+        saver
+    };
+    all.iter().enumerate().map(saver).collect()
+}
+
+/// Each script of a run, and whether it passed.
+fn last_results(run: Option<&Path>, out: Option<&Path>) -> Result<Vec<(PathBuf, bool)>, Problem> {
+    let named = run.or(out.filter(|out| out.join(leet_run::LOG_FILE).exists()));
+    let run = named.map(Path::to_owned).or_else(output::last_run).ok_or_else(|| {
+        Problem::new(Blame::Input, "--failed needs an earlier run, and there is none here")
+            .help("name its folder, as in --failed=runs/nightly")
+    })?;
+    let results = saved::results(&run)?;
+    let ran = results.sessions.into_iter().map(|session| (session.script, session.outcome == Outcome::Passed));
+    let all = ran.chain(results.not_run.into_iter().map(|script| (script, false)));
+    Ok(all.map(|(script, has_passed)| (script.into(), has_passed)).collect())
+}

@@ -1,0 +1,106 @@
+//! `cargo xtask limits`: input just past each stated limit, and what refusing it takes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use crate::bench::measure;
+
+const APP: &str = "app web \"http://127.0.0.1:1\"\n";
+
+#[derive(Args)]
+pub struct Options {
+    /// Use this executable, and build none
+    #[arg(long, value_name = "FILE")]
+    leet: Option<PathBuf>,
+}
+
+pub struct Case {
+    /// Part of the refusal.
+    pub words: &'static str,
+    pub code: i32,
+    files: Vec<(&'static str, String)>,
+    /// Of a page that goes past the limit once its button is clicked.
+    handler: Option<&'static str>,
+}
+
+fn script(words: &'static str, steps: String) -> Case {
+    Case { words, code: 2, files: vec![("test.leet", APP.to_owned() + &steps)], handler: None }
+}
+
+fn beside(words: &'static str, steps: &str, name: &'static str, text: String) -> Case {
+    let mut case = script(words, format!("{steps}\nback"));
+    case.files.push((name, text));
+    case
+}
+
+fn page(words: &'static str, code: i32, handler: &'static str) -> Case {
+    Case { words, code, files: Vec::new(), handler: Some(handler) }
+}
+
+pub fn cases() -> Vec<Case> {
+    let procedures = |depth: usize, calls: usize| {
+        let each = |level| format!("procedure p{level}\n{}end\n", format!("call p{}\n", level + 1).repeat(calls));
+        String::from_iter((0..depth).map(each)) + &format!("procedure p{depth}\nback\nend\ncall p0")
+    };
+    let newer = "has format 2";
+    vec![
+        script("larger than 10 MB", "back\n".repeat(2_100_000)),
+        script("more than 200000 lines", "back\n".repeat(2_000_000)),
+        script("longer than 1 MB", format!("note \"{}\"", "a".repeat(1 << 20))),
+        script("at most 2000 settings and procedures", procedures(2_000, 1)),
+        script("at most 16", format!("click button \"A\"{}", " in group \"B\"".repeat(17))),
+        script("calls can be at most 16 deep", procedures(17, 1)),
+        script("calls itself", "procedure p\ncall p\nend\ncall p".to_owned()),
+        script("more than 200000 steps", procedures(15, 10)),
+        script(newer, "format 2\nteleport".to_owned()),
+        beside(newer, "", "test.map.json", r#"{"format": 2}"#.to_owned()),
+        beside(newer, "", "leet.baseline.json", r#"{"format": 2}"#.to_owned()),
+        beside(newer, "login \"ada\"", ".leet/logins/ada.json", r#"{"format": 2}"#.to_owned()),
+        beside("larger than 100 MB", "", "test.map.json", " ".repeat(101 << 20)),
+        page("reads at most 500000", 4, "out.hidden = true; out.innerHTML = '<i></i>'.repeat(500001)"),
+        page("a text of more than 16 MB", 4, "out.setAttribute('aria-label', 'a'.repeat(17 << 20))"),
+        page("floods LEET", 4, "for (let at = 0; at < 7000; at++) console.error('a'.repeat(9990) + at)"),
+        page("more than 50000 findings", 2, "for (let at = 0; at < 50001; at++) console.error([...String(at)].map((digit) => 'ghijklmnop'[digit]).join(''))"),
+    ]
+}
+
+impl Case {
+    /// Writes its files. LEET gets 1 GB, and its browser, which reserves far more than it uses, gets all.
+    pub fn command(&self, leet: &Path, folder: &Path) -> Result<Command> {
+        let mut files = self.files.clone();
+        if let Some(handler) = self.handler {
+            let steps = format!("app web \"file://{}/page.html\"\nclick button", folder.display());
+            let page = format!("<button onclick=\"{handler}\">Go</button><main id=out></main>");
+            let browser = format!("#!/bin/sh\nulimit -Sd unlimited\nexec '{}' \"$@\"\n", leet_web::find_browser()?.display());
+            files.extend([("test.leet", steps), ("page.html", page), ("browser", browser)]);
+        }
+        for (name, text) in files {
+            fs::create_dir_all(folder.join(name).with_file_name(""))?;
+            fs::write(folder.join(name), text)?;
+        }
+        let line = "chmod -f +x browser; ulimit -Sd 1048576; exec \"$0\" run test.leet --json results.json --timeout 30s";
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).arg(leet).current_dir(folder).env("LEET_BROWSER", folder.join("browser"));
+        Ok(shell)
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let leet = crate::trial::executable(options.leet.as_deref())?;
+    println!("| Refusal | Whole command | The step with it | Memory |\n|---|---:|---:|---:|");
+    for case in cases() {
+        let folder = tempfile::tempdir()?;
+        let (output, finished) = measure::watch(&mut case.command(&leet, folder.path())?)?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.code() == Some(case.code) && said.contains(case.words), "{}: {said}", case.words);
+        let step = crate::bench::step_times(folder.path()).unwrap_or_default().get(1).map(|(_, ms)| format!("{ms:.0} ms"));
+        let memory = finished.peak_kib.map(|peak| format!("{} MiB", peak / 1024));
+        let [step, memory] = [step, memory].map(|cell| cell.unwrap_or("–".to_owned()));
+        println!("| {} | {:.0} ms | {step} | {memory} |", case.words, finished.wall_ms);
+    }
+    Ok(())
+}
