@@ -43,7 +43,9 @@ fn page(words: &'static str, code: i32, handler: &'static str) -> Case {
 
 pub fn cases() -> Vec<Case> {
     let procedures = |depth: usize, calls: usize| {
-        let each = |level| format!("procedure p{level}\n{}end\n", format!("call p{}\n", level + 1).repeat(calls));
+        let each = |level| {
+            format!("procedure p{level}\n{}end\n", format!("call p{}\n", level + 1).repeat(calls))
+        };
         String::from_iter((0..depth).map(each)) + &format!("procedure p{depth}\nback\nend\ncall p0")
     };
     let newer = "has format 2";
@@ -61,10 +63,26 @@ pub fn cases() -> Vec<Case> {
         beside(newer, "", "leet.baseline.json", r#"{"format": 2}"#.to_owned()),
         beside(newer, "login \"ada\"", ".leet/logins/ada.json", r#"{"format": 2}"#.to_owned()),
         beside("larger than 100 MB", "", "test.map.json", " ".repeat(101 << 20)),
-        page("reads at most 500000", 4, "out.hidden = true; out.innerHTML = '<i></i>'.repeat(500001)"),
-        page("a text of more than 16 MB", 4, "out.setAttribute('aria-label', 'a'.repeat(17 << 20))"),
-        page("floods LEET", 4, "for (let at = 0; at < 7000; at++) console.error('a'.repeat(9990) + at)"),
-        page("more than 50000 findings", 2, "for (let at = 0; at < 50001; at++) console.error([...String(at)].map((digit) => 'ghijklmnop'[digit]).join(''))"),
+        page(
+            "reads at most 500000",
+            4,
+            "out.hidden = true; out.innerHTML = '<i></i>'.repeat(500001)",
+        ),
+        page(
+            "a text of more than 16 MB",
+            4,
+            "out.setAttribute('aria-label', 'a'.repeat(17 << 20))",
+        ),
+        page(
+            "floods LEET",
+            4,
+            "for (let at = 0; at < 7000; at++) console.error('a'.repeat(9990) + at)",
+        ),
+        page(
+            "more than 50000 findings",
+            2,
+            "for (let at = 0; at < 50001; at++) console.error([...String(at)].map((digit) => 'ghijklmnop'[digit]).join(''))",
+        ),
     ]
 }
 
@@ -75,7 +93,10 @@ impl Case {
         if let Some(handler) = self.handler {
             let steps = format!("app web \"file://{}/page.html\"\nclick button", folder.display());
             let page = format!("<button onclick=\"{handler}\">Go</button><main id=out></main>");
-            let browser = format!("#!/bin/sh\nulimit -Sd unlimited\nexec '{}' \"$@\"\n", leet_web::find_browser()?.display());
+            let browser = format!(
+                "#!/bin/sh\nulimit -Sd unlimited\nexec '{}' \"$@\"\n",
+                leet_web::find_browser()?.display()
+            );
             files.extend([("test.leet", steps), ("page.html", page), ("browser", browser)]);
         }
         for (name, text) in files {
@@ -84,7 +105,11 @@ impl Case {
         }
         let line = "chmod -f +x browser; ulimit -Sd 1048576; exec \"$0\" run test.leet --json results.json --timeout 30s";
         let mut shell = Command::new("sh");
-        shell.args(["-c", line]).arg(leet).current_dir(folder).env("LEET_BROWSER", folder.join("browser"));
+        shell
+            .args(["-c", line])
+            .arg(leet)
+            .current_dir(folder)
+            .env("LEET_BROWSER", folder.join("browser"));
         Ok(shell)
     }
 }
@@ -96,8 +121,15 @@ pub fn run(options: &Options) -> Result<()> {
         let folder = tempfile::tempdir()?;
         let (output, finished) = measure::watch(&mut case.command(&leet, folder.path())?)?;
         let said = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.code() == Some(case.code) && said.contains(case.words), "{}: {said}", case.words);
-        let step = crate::bench::step_times(folder.path()).unwrap_or_default().get(1).map(|(_, ms)| format!("{ms:.0} ms"));
+        ensure!(
+            output.status.code() == Some(case.code) && said.contains(case.words),
+            "{}: {said}",
+            case.words
+        );
+        let step = crate::bench::step_times(folder.path())
+            .unwrap_or_default()
+            .get(1)
+            .map(|(_, ms)| format!("{ms:.0} ms"));
         let memory = finished.peak_kib.map(|peak| format!("{} MiB", peak / 1024));
         let [step, memory] = [step, memory].map(|cell| cell.unwrap_or("–".to_owned()));
         println!("| {} | {:.0} ms | {step} | {memory} |", case.words, finished.wall_ms);

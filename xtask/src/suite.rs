@@ -48,8 +48,11 @@ struct Bench {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (folder, password, tens) = (tempfile::tempdir()?, random_password()?, free_port()? / 10 * 10);
-    let library = |job: u16| Django::start(&folder.path().join(format!("data-{job}")), Some(tens + job), &password);
+    let (folder, password, tens) =
+        (tempfile::tempdir()?, random_password()?, free_port()? / 10 * 10);
+    let library = |job: u16| {
+        Django::start(&folder.path().join(format!("data-{job}")), Some(tens + job), &password)
+    };
     let bench = Bench {
         leet: crate::trial::executable(options.leet.as_deref())?,
         libraries: vec![library(1)?, library(2)?],
@@ -70,12 +73,20 @@ fn gist(session: &Value) -> Value {
         let items = session[list].as_array().into_iter().flatten();
         Value::from_iter(items.map(|item| Value::from_iter(keys.map(|key| item[key].clone()))))
     };
-    json!([session["script"], session["outcome"], each("steps", ["line", "text", "outcome"]), each("findings", ["rule", "key", "lines"])])
+    json!([
+        session["script"],
+        session["outcome"],
+        each("steps", ["line", "text", "outcome"]),
+        each("findings", ["rule", "key", "lines"])
+    ])
 }
 
 fn compare(ones: &[Value], others: &[Value]) -> Result<()> {
-    let unlike = Vec::from_iter(ones.iter().zip(others).filter(|(one, other)| gist(one) != gist(other)));
-    unlike.iter().for_each(|(one, other)| eprintln!("{}\n{}\n{} {}", gist(one), gist(other), one["problems"], other["problems"]));
+    let unlike =
+        Vec::from_iter(ones.iter().zip(others).filter(|(one, other)| gist(one) != gist(other)));
+    unlike.iter().for_each(|(one, other)| {
+        eprintln!("{}\n{}\n{} {}", gist(one), gist(other), one["problems"], other["problems"])
+    });
     ensure!(unlike.is_empty() && ones.len() == others.len(), "{} sessions differ", unlike.len());
     Ok(())
 }
@@ -83,13 +94,17 @@ fn compare(ones: &[Value], others: &[Value]) -> Result<()> {
 impl Bench {
     /// Makes so many scripts of an example, which end after different steps.
     fn write(&self, kind: &str, example: &str, count: usize) -> Result<()> {
-        let (folder, example) = (self.folder.path().join(kind), paths::root().join("examples").join(example));
+        let (folder, example) =
+            (self.folder.path().join(kind), paths::root().join("examples").join(example));
         fs::create_dir_all(&folder)?;
         let text = fs::read_to_string(&example)?;
         let (settings, steps) = text.split_once("\n\n").context("the example has no steps")?;
         let steps = Vec::from_iter(steps.lines());
         for number in 0..count {
-            let script = format!("{settings}\n\n{}\n", steps[..steps.len() - number * 11 % steps.len()].join("\n"));
+            let script = format!(
+                "{settings}\n\n{}\n",
+                steps[..steps.len() - number * 11 % steps.len()].join("\n")
+            );
             let name = example.file_stem().unwrap_or_default().display();
             fs::write(folder.join(format!("{name}-{number:03}.leet")), script)?;
         }
@@ -98,8 +113,12 @@ impl Bench {
 
     fn command(&self, kind: &str) -> Command {
         let mut leet = Command::new(&self.leet);
-        leet.args(["run", kind, "--jobs", "2", "--json", "results.json", "--out", "run"]).current_dir(&self.folder);
-        leet.envs([Django::PASSWORD_VARIABLE, Swagger::PASSWORD_VARIABLE].map(|name| (name, &self.password)));
+        leet.args(["run", kind, "--jobs", "2", "--json", "results.json", "--out", "run"])
+            .current_dir(&self.folder);
+        leet.envs(
+            [Django::PASSWORD_VARIABLE, Swagger::PASSWORD_VARIABLE]
+                .map(|name| (name, &self.password)),
+        );
         if kind.ends_with("library") {
             let (address, reset) = (self.libraries[0].url(), self.libraries[0].reset_command());
             leet.args(["--base-url", &format!("{}{{job}}", &address[..address.len() - 1])]);
@@ -112,7 +131,8 @@ impl Bench {
 
     fn sessions(&self, leet: &mut Command) -> Result<(Vec<Value>, f64)> {
         let (_, finished) = measure::watch(leet)?;
-        let mut results: Value = serde_json::from_slice(&fs::read(self.folder.path().join("results.json"))?)?;
+        let mut results: Value =
+            serde_json::from_slice(&fs::read(self.folder.path().join("results.json"))?)?;
         Ok((serde_json::from_value(results["sessions"].take())?, finished.wall_ms / 1000.0))
     }
 
@@ -123,11 +143,22 @@ impl Bench {
             all.extend(sessions);
             seconds += time;
         }
-        let count = |list: &str| all.iter().map(|session| session[list].as_array().map_or(0, Vec::len)).sum::<usize>();
+        let count = |list: &str| {
+            all.iter().map(|session| session[list].as_array().map_or(0, Vec::len)).sum::<usize>()
+        };
         let passed = all.iter().filter(|session| session["outcome"] == "passed").count();
-        println!("{title}: {} sessions, {passed} passed, {} steps, {} findings, {seconds:.0} s", all.len(), count("steps"), count("findings"));
+        println!(
+            "{title}: {} sessions, {passed} passed, {} steps, {} findings, {seconds:.0} s",
+            all.len(),
+            count("steps"),
+            count("findings")
+        );
         let ended = all.iter().find(|session| session["problems"] != json!([]));
-        ensure!(ended.is_none(), "a session did not run to its end: {}", ended.unwrap_or_default()["problems"]);
+        ensure!(
+            ended.is_none(),
+            "a session did not run to its end: {}",
+            ended.unwrap_or_default()["problems"]
+        );
         Ok(all)
     }
 
@@ -154,13 +185,18 @@ impl Bench {
 
         let (hurt, _) = std::thread::scope(|scope| {
             let running = scope.spawn(|| self.sessions(self.command(kinds[0]).args(options)));
-            wait_for("both nodes to be busy", || (grid.busy_nodes().ok()?.len() == 2).then_some(()))?;
+            wait_for("both nodes to be busy", || {
+                (grid.busy_nodes().ok()?.len() == 2).then_some(())
+            })?;
             std::thread::sleep(Duration::from_secs(3));
             grid.kill_node(0)?;
             running.join().ok().context("the run has panicked")?
         })?;
-        let (lost, kept): (Vec<_>, Vec<_>) = here.into_iter().zip(hurt).partition(|(_, hurt)| hurt["outcome"] == "error");
-        lost.iter().for_each(|(_, hurt)| println!("Lost with the node: {}", hurt["problems"][0]["message"]));
+        let (lost, kept): (Vec<_>, Vec<_>) =
+            here.into_iter().zip(hurt).partition(|(_, hurt)| hurt["outcome"] == "error");
+        lost.iter().for_each(|(_, hurt)| {
+            println!("Lost with the node: {}", hurt["problems"][0]["message"])
+        });
         let (here, hurt): (Vec<_>, Vec<_>) = kept.into_iter().unzip();
         compare(&here, &hurt)?;
         ensure!(lost.len() == 1, "{} sessions were lost with a node that had one", lost.len());
@@ -174,14 +210,27 @@ impl Bench {
             0 => "open \"/\"".to_owned(),
             _ => "click button \"get \u{200b}/books\"".to_owned(),
         };
-        let script = format!("app web \"{}\"\n{}\n", self.catalog.url(), Vec::from_iter((0..steps).map(round)).join("\n"));
+        let script = format!(
+            "app web \"{}\"\n{}\n",
+            self.catalog.url(),
+            Vec::from_iter((0..steps).map(round)).join("\n")
+        );
         fs::write(self.folder.path().join("long.leet"), script)?;
         let (output, finished) = measure::watch(&mut self.command("long.leet"))?;
-        ensure!(finished.stdout.contains(&format!("({steps} steps")), "{}", String::from_utf8_lossy(&output.stderr));
+        ensure!(
+            finished.stdout.contains(&format!("({steps} steps")),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         let peaks = &finished.peaks_kib;
         let at = |percent: usize| peaks[(peaks.len() - 1) * percent / 100] / 1024;
-        let shown = [10, 25, 50, 75, 90, 100].map(|percent| format!("{} MiB at {percent}%", at(percent)));
-        println!("{steps} steps in {:.0} s; the peak so far was {}", finished.wall_ms / 1000.0, shown.join(", "));
+        let shown =
+            [10, 25, 50, 75, 90, 100].map(|percent| format!("{} MiB at {percent}%", at(percent)));
+        println!(
+            "{steps} steps in {:.0} s; the peak so far was {}",
+            finished.wall_ms / 1000.0,
+            shown.join(", ")
+        );
         ensure!(at(100) < 143, "that is over 150 MB");
         Ok(())
     }

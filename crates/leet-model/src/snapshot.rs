@@ -301,7 +301,8 @@ impl<'a> Widget<'a> {
                 }
             } else if let Some(handle) = data.children.get(*children_read) {
                 *children_read += 1;
-                if let Some(child) = self.snapshot.get(*handle).filter(|_| unread.next().is_some()) {
+                if let Some(child) = self.snapshot.get(*handle).filter(|_| unread.next().is_some())
+                {
                     visit(child, None)?;
                     open.push((child, 0, 0));
                 }

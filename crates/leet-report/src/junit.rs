@@ -54,7 +54,8 @@ fn case(session: &SessionResult) -> TestCase {
 
     status.add_reruns(session.attempts.iter().map(|attempt| {
         let is_bug = attempt.outcome == Outcome::Failed;
-        let mut rerun = TestRerun::new(if is_bug { NonSuccessKind::Failure } else { NonSuccessKind::Error });
+        let mut rerun =
+            TestRerun::new(if is_bug { NonSuccessKind::Failure } else { NonSuccessKind::Error });
         rerun.set_type(if is_bug { "failed" } else { "error" }).set_message(plain(&attempt.reason));
         rerun
     }));

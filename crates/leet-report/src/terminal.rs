@@ -336,8 +336,11 @@ pub fn summary(results: &Results, mut out: impl Write) -> io::Result<()> {
         .filter_map(|outcome| {
             let number = sessions.iter().filter(|session| session.outcome == outcome).count();
             let (style, word) = verdict(outcome);
-            let word =
-                if sessions.len() + results.not_run.len() == 1 { word.to_owned() } else { format!("{number} {word}") };
+            let word = if sessions.len() + results.not_run.len() == 1 {
+                word.to_owned()
+            } else {
+                format!("{number} {word}")
+            };
             (number > 0).then(|| format!("{style}{word}{style:#}"))
         });
     let outcomes = match sessions.iter().any(|session| session.interrupted) {

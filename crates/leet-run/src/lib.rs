@@ -10,8 +10,8 @@ mod results;
 pub use album::{Album, screenshot_path};
 pub use edit::Edit;
 pub use entry::{
-    Attempt, Shard, Suite, Entry, Exploration, FORMAT, Fixed, Heal, Log, Note, ProbeResult, Screenshot, StepOutcome,
-    StepResult, Undecided,
+    Attempt, Entry, Exploration, FORMAT, Fixed, Heal, Log, Note, ProbeResult, Screenshot, Shard,
+    StepOutcome, StepResult, Suite, Undecided,
 };
 pub use folder::{LOG_FILE, ReadError, RunWriter, read};
 pub use problem::{Blame, Problem};

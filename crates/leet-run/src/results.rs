@@ -4,7 +4,9 @@ use leet_model::{FileCoverage, Finding, RuleInfo, Severity, Tally};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Attempt, Blame, Edit, Entry, Exploration, Fixed, Note, Problem, StepResult, Undecided};
+use crate::{
+    Attempt, Blame, Edit, Entry, Exploration, Fixed, Note, Problem, StepResult, Undecided,
+};
 
 /// What a run adds up to. This is what `--json` writes.
 #[derive(Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -275,8 +277,12 @@ impl SessionResult {
     pub fn reason(&self) -> String {
         let findings = self.findings.iter().map(|seen| &seen.finding);
         let mut bugs = findings.filter(|finding| finding.severity != Severity::Warning);
-        let problem = || Some(self.problems.iter().min_by_key(|problem| problem.blame)?.message.clone());
-        bugs.next().map(|bug| format!("{}: {}", bug.rule, bug.message)).or_else(problem).unwrap_or_default()
+        let problem =
+            || Some(self.problems.iter().min_by_key(|problem| problem.blame)?.message.clone());
+        bugs.next()
+            .map(|bug| format!("{}: {}", bug.rule, bug.message))
+            .or_else(problem)
+            .unwrap_or_default()
     }
 
     pub fn blame(&self) -> Option<Blame> {

@@ -70,7 +70,13 @@ impl Item {
     pub fn is_setting(&self) -> bool {
         !matches!(
             self,
-            Self::Format(_) | Self::Tags(_) | Self::Step(_) | Self::Use(_) | Self::Procedure(..) | Self::Body(_) | Self::End
+            Self::Format(_)
+                | Self::Tags(_)
+                | Self::Step(_)
+                | Self::Use(_)
+                | Self::Procedure(..)
+                | Self::Body(_)
+                | Self::End
         )
     }
 }
@@ -164,7 +170,9 @@ impl Script {
     }
 
     pub fn tags(&self) -> &[String] {
-        let tags = self.items().find_map(|(_, item)| if let Item::Tags(tags) = item { Some(&tags[..]) } else { None });
+        let tags = self
+            .items()
+            .find_map(|(_, item)| if let Item::Tags(tags) = item { Some(&tags[..]) } else { None });
         tags.unwrap_or_default()
     }
 

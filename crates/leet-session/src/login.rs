@@ -30,9 +30,12 @@ pub fn save(name: &str, login: &Login) -> io::Result<()> {
 pub fn load(name: &str) -> io::Result<Login> {
     // The error's own words could quote the file.
     let damaged = |_| io::Error::other("it is damaged");
-    let json: serde_json::Value = serde_json::from_slice(&std::fs::read(path(name))?).map_err(damaged)?;
+    let json: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(path(name))?).map_err(damaged)?;
     match json["format"].as_u64().filter(|format| *format > FORMAT) {
-        Some(format) => Err(io::Error::other(format!("it has format {format}, and this LEET reads up to format {FORMAT}"))),
+        Some(format) => Err(io::Error::other(format!(
+            "it has format {format}, and this LEET reads up to format {FORMAT}"
+        ))),
         None => serde_json::from_value(json).map_err(damaged),
     }
 }

@@ -386,9 +386,18 @@ impl<'a> Oracle<'a> {
             screens.insert(line, mapper.screen.clone());
         }
         if checked.failures.len().max(self.findings.len()) > MOST_FINDINGS {
-            let rule = checked.failures.get(checked.failures.len() / 2).map_or(0, |failure| failure.rule);
-            let problem = Problem::new(Blame::Input, format!("this session has more than {MOST_FINDINGS} findings"));
-            return Err(problem.help(format!("leave out the rule that finds most, as with --ignore {}", self.rules.rules()[rule].info.id)).into());
+            let rule =
+                checked.failures.get(checked.failures.len() / 2).map_or(0, |failure| failure.rule);
+            let problem = Problem::new(
+                Blame::Input,
+                format!("this session has more than {MOST_FINDINGS} findings"),
+            );
+            return Err(problem
+                .help(format!(
+                    "leave out the rule that finds most, as with --ignore {}",
+                    self.rules.rules()[rule].info.id
+                ))
+                .into());
         }
         self.identities.forget_removed(&self.snapshot);
         let snapshot = self.snapshot.clone();

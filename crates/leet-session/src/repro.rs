@@ -51,11 +51,20 @@ pub fn write(
         let path = folder.join(format!("{name}-{number}.leet"));
         match std::fs::create_dir_all(folder).map(|()| File::create_new(&path)) {
             Ok(Err(error)) if error.kind() == ErrorKind::AlreadyExists => None,
-            file => Some(file.flatten().and_then(|mut file| file.write_all(text.as_bytes())).map(|()| path)),
+            file => Some(
+                file.flatten().and_then(|mut file| file.write_all(text.as_bytes())).map(|()| path),
+            ),
         }
     };
-    let path = (1..).find_map(create).transpose().map_err(|error| {
-        Problem::new(Blame::Surroundings, format!("cannot write in {}: {error}", folder.display()))
-    })?.unwrap_or_default();
+    let path = (1..)
+        .find_map(create)
+        .transpose()
+        .map_err(|error| {
+            Problem::new(
+                Blame::Surroundings,
+                format!("cannot write in {}: {error}", folder.display()),
+            )
+        })?
+        .unwrap_or_default();
     Ok((path.to_string_lossy().into_owned(), [route, probed].concat()))
 }

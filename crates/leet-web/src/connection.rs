@@ -74,7 +74,8 @@ impl Connection {
             let mut reader = BufReader::with_capacity(1 << 16, reader);
             loop {
                 let mut bytes = Vec::new();
-                let length = (&mut reader).take(LARGEST_MESSAGE as u64).read_until(0, &mut bytes)?;
+                let length =
+                    (&mut reader).take(LARGEST_MESSAGE as u64).read_until(0, &mut bytes)?;
                 let message = match bytes.pop() {
                     Some(0) => Message::parse(&bytes).map(Ok),
                     _ if length == LARGEST_MESSAGE => Some(Err(too_large())),

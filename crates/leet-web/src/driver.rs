@@ -143,7 +143,12 @@ impl WebDriver {
         Ok(driver)
     }
 
-    pub(crate) fn new(options: WebOptions, scripts: Scripts, browser: Rc<Browser>, connection: Rc<Connection>) -> Self {
+    pub(crate) fn new(
+        options: WebOptions,
+        scripts: Scripts,
+        browser: Rc<Browser>,
+        connection: Rc<Connection>,
+    ) -> Self {
         let viewport = options.mode.environment().map(|environment| environment.viewport);
         Self {
             scripts,

@@ -69,7 +69,9 @@ impl WebDriver {
         let folder = self.browser.downloads();
         let how = match self.browser.seat() {
             Some(_) => json!({ "behavior": "default", "eventsEnabled": true }),
-            None => json!({ "behavior": "allowAndName", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true }),
+            None => {
+                json!({ "behavior": "allowAndName", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true })
+            }
         };
         self.connection.send(None, "Browser.setDownloadBehavior", self.in_context(how));
     }
@@ -100,7 +102,8 @@ impl WebDriver {
         if let Some(seat) = self.browser.seat().filter(|_| received_bytes as u64 <= LARGEST_FILE) {
             // A second file of one name is saved under another.
             let name = file_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
-            let fetched = seat.download(name.unwrap_or(&download.name), &copy_of(&self.browser, &id));
+            let fetched =
+                seat.download(name.unwrap_or(&download.name), &copy_of(&self.browser, &id));
             self.fault = self.fault.take().or(fetched.err());
         }
         self.report(saved);

@@ -42,16 +42,23 @@ pub fn observe(lines: &str) -> Vec<Observation> {
     let (browser, connection) = NOBODY.with(Clone::clone);
     let scripts = Scripts { isolated_world: String::new(), main_world: String::new() };
     let mut driver = WebDriver::new(options, scripts, browser, connection);
-    let event = |method, params| json!({ "sessionId": "s", "method": method, "params": params }).to_string();
+    let event = |method, params| {
+        json!({ "sessionId": "s", "method": method, "params": params }).to_string()
+    };
     let opening = [
         json!({ "method": "Target.attachedToTarget", "params": { "sessionId": "s", "targetInfo": { "targetId": "t", "type": "page" } } }).to_string(),
         event("Runtime.executionContextCreated", json!({ "context": { "id": 1, "name": WORLD, "auxData": { "frameId": "t" } } })),
     ];
     let given = lines.lines().map(|line| match line.contains(r#""method""#) {
         true => line.to_owned(),
-        false => event("Runtime.bindingCalled", json!({ "executionContextId": 1, "name": BINDING, "payload": line })),
+        false => event(
+            "Runtime.bindingCalled",
+            json!({ "executionContextId": 1, "name": BINDING, "payload": line }),
+        ),
     });
-    for message in opening.into_iter().chain(given).filter_map(|line| Message::parse(line.as_bytes())) {
+    for message in
+        opening.into_iter().chain(given).filter_map(|line| Message::parse(line.as_bytes()))
+    {
         driver.handle(message);
     }
     driver.take()

@@ -61,7 +61,13 @@ impl FromStr for Grid {
 
 impl Grid {
     /// Gives the answer's value.
-    fn command(&self, method: Method, path: &str, body: &Value, longest: Duration) -> io::Result<Value> {
+    fn command(
+        &self,
+        method: Method,
+        path: &str,
+        body: &Value,
+        longest: Duration,
+    ) -> io::Result<Value> {
         let roots = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
         let how = ureq::config::Config::builder()
             .tls_config(roots)
@@ -97,7 +103,11 @@ impl Grid {
     }
 
     /// Waits for a free browser, and starts it with these options.
-    pub(crate) fn start(&self, options: Value, interrupt: &Interrupt) -> Result<(Seat, Socket), DriverError> {
+    pub(crate) fn start(
+        &self,
+        options: Value,
+        interrupt: &Interrupt,
+    ) -> Result<(Seat, Socket), DriverError> {
         let wanted = json!({
             "browserName": "chrome",
             "goog:chromeOptions": options,
@@ -147,10 +157,13 @@ pub struct Seat {
 impl Seat {
     fn new(grid: Grid, id: &Value) -> Self {
         let path = format!("session/{}", id.as_str().unwrap_or_default());
-        let ((_keeps_alive, ended), own) = (mpsc::channel(), (grid.clone(), format!("{path}/timeouts")));
+        let ((_keeps_alive, ended), own) =
+            (mpsc::channel(), (grid.clone(), format!("{path}/timeouts")));
         let watcher = std::thread::spawn(move || {
             let mut misses = 0;
-            while misses < 2 && ended.recv_timeout(BETWEEN_SIGNS_OF_LIFE) == Err(RecvTimeoutError::Timeout) {
+            while misses < 2
+                && ended.recv_timeout(BETWEEN_SIGNS_OF_LIFE) == Err(RecvTimeoutError::Timeout)
+            {
                 let answer = own.0.command(Method::GET, &own.1, &Value::Null, LONGEST_RELEASE);
                 misses = if answer.is_ok() { 0 } else { misses + 1 };
             }
@@ -170,15 +183,22 @@ impl Seat {
     pub fn upload(&self, file: &Path) -> Result<Value, DriverError> {
         let send = || {
             if file.metadata()?.len() > LARGEST_FILE {
-                return Err(io::Error::other(format!("it is larger than {} MB", LARGEST_FILE >> 20)));
+                return Err(io::Error::other(format!(
+                    "it is larger than {} MB",
+                    LARGEST_FILE >> 20
+                )));
             }
             let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             archive.start_file(name, zip::write::SimpleFileOptions::default())?;
             io::copy(&mut File::open(file)?, &mut archive)?;
-            self.post("se/file", &json!({ "file": STANDARD.encode(archive.finish()?.into_inner()) }))
+            self.post(
+                "se/file",
+                &json!({ "file": STANDARD.encode(archive.finish()?.into_inner()) }),
+            )
         };
-        send().map_err(|error| self.grid.failure(&format!("did not take {}", file.display()), &error))
+        send()
+            .map_err(|error| self.grid.failure(&format!("did not take {}", file.display()), &error))
     }
 
     /// Copies a file that the browser has saved.
@@ -190,7 +210,9 @@ impl Seat {
             fs::create_dir_all(to.with_file_name(""))?;
             io::copy(&mut archive.by_index(0)?.take(LARGEST_FILE), &mut File::create(to)?)
         };
-        fetch().map(drop).map_err(|error| self.grid.failure(&format!("did not hand over {name}"), &error))
+        fetch()
+            .map(drop)
+            .map_err(|error| self.grid.failure(&format!("did not hand over {name}"), &error))
     }
 }
 

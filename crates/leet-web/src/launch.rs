@@ -101,7 +101,8 @@ pub fn find_browser() -> Result<PathBuf, DriverError> {
 fn flags(mode: &Mode) -> Vec<String> {
     let mut flags = Vec::from(FLAGS.map(str::to_owned));
     if let Some(environment) = mode.environment() {
-        flags.extend(["accept-lang", "lang"].map(|flag| format!("--{flag}={}", environment.locale)));
+        flags
+            .extend(["accept-lang", "lang"].map(|flag| format!("--{flag}={}", environment.locale)));
     }
     if !mode.is_visible() {
         flags.extend(["--headless", "--mute-audio", MOUSE].map(str::to_owned));
@@ -111,7 +112,10 @@ fn flags(mode: &Mode) -> Vec<String> {
 
 enum Home {
     /// It also ends by itself when its pipe closes, as when LEET is killed. The profile is thrown away, so it has nothing to save.
-    Here { executable: PathBuf, _process: Piped },
+    Here {
+        executable: PathBuf,
+        _process: Piped,
+    },
     Grid(Seat),
 }
 
@@ -123,12 +127,18 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn on_grid(grid: &Grid, mode: &Mode, interrupt: &Interrupt) -> Result<(Self, Connection), DriverError> {
-        let profile = Profile::create()
-            .map_err(|error| DriverError::failed(format!("cannot make a temporary folder: {error}")))?;
+    pub fn on_grid(
+        grid: &Grid,
+        mode: &Mode,
+        interrupt: &Interrupt,
+    ) -> Result<(Self, Connection), DriverError> {
+        let profile = Profile::create().map_err(|error| {
+            DriverError::failed(format!("cannot make a temporary folder: {error}"))
+        })?;
         // ChromeDriver would let any page open windows, and mark the browser in other ways than one that LEET starts.
         let unwanted = ["disable-popup-blocking", "enable-automation"];
-        let options = json!({ "args": flags(mode), "prefs": preferences(), "excludeSwitches": unwanted });
+        let options =
+            json!({ "args": flags(mode), "prefs": preferences(), "excludeSwitches": unwanted });
         let (seat, socket) = grid.start(options, interrupt)?;
         Ok((Self { home: Home::Grid(seat), profile }, Connection::over_socket(socket)))
     }

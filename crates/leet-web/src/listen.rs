@@ -74,14 +74,18 @@ impl WebDriver {
     }
 
     pub(crate) fn report(&mut self, mut event: Event) {
-        let is_chatter = matches!(&event, Event::Console { level, .. } if *level != ConsoleLevel::Error);
+        let is_chatter =
+            matches!(&event, Event::Console { level, .. } if *level != ConsoleLevel::Error);
         if is_chatter && self.backlog > LARGEST_CHATTER {
             return;
         }
-        self.backlog += BYTES_OF_AN_EVENT + event.texts_mut().into_iter().map(|text| text.len()).sum::<usize>();
+        self.backlog +=
+            BYTES_OF_AN_EVENT + event.texts_mut().into_iter().map(|text| text.len()).sum::<usize>();
         if self.backlog > LARGEST_BACKLOG {
             let most = LARGEST_BACKLOG >> 20;
-            let cause = format!("the page floods LEET: its errors and requests in one step come to more than {most} MB");
+            let cause = format!(
+                "the page floods LEET: its errors and requests in one step come to more than {most} MB"
+            );
             self.fault = Some(DriverError::failed(cause));
         }
         self.stream.push(Observation::Event(event));
@@ -126,7 +130,9 @@ impl WebDriver {
                     "any HTTP authentication; put NAME:PASSWORD@ before the host when you record";
                 self.hand_did(Input::Unsupported(what.to_owned()));
             }
-            (_, Reply::Failed(cause), _) if !self.is_recording && self.is_apps(&request.address) && means_away(cause) => {
+            (_, Reply::Failed(cause), _)
+                if !self.is_recording && self.is_apps(&request.address) && means_away(cause) =>
+            {
                 self.fault = Some(unreachable_error(request.address.clone(), cause));
             }
             _ => {}
@@ -205,9 +211,16 @@ impl WebDriver {
         match message {
             PageMessage::Delta(delta) => {
                 let mut delta = self.tree.convert(id, delta)?;
-                if delta.changed.iter_mut().flat_map(|widget| widget.texts_mut()).any(|text| text.len() > LONGEST_TEXT) {
+                if delta
+                    .changed
+                    .iter_mut()
+                    .flat_map(|widget| widget.texts_mut())
+                    .any(|text| text.len() > LONGEST_TEXT)
+                {
                     let most = LONGEST_TEXT >> 20;
-                    self.fault = Some(DriverError::failed(format!("the page has a text of more than {most} MB, which is more than LEET reads")));
+                    self.fault = Some(DriverError::failed(format!(
+                        "the page has a text of more than {most} MB, which is more than LEET reads"
+                    )));
                     return None;
                 }
                 self.publish(delta);

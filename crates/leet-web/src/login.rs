@@ -28,7 +28,10 @@ impl WebDriver {
         let Some(Login { cookies, local, session }) = self.options.access.login.take() else {
             return Ok(());
         };
-        self.call_browser::<Value>("Storage.setCookies", self.in_context(json!({ "cookies": cookies })))?;
+        self.call_browser::<Value>(
+            "Storage.setCookies",
+            self.in_context(json!({ "cookies": cookies })),
+        )?;
         let login =
             json!({ "origin": self.options.access.origin, "local": local, "session": session });
         let source = page::link(modules!["login"], &json!({ "login": login }));

@@ -15,13 +15,13 @@ const REMOVAL_DEADLINE: Duration = Duration::from_secs(3);
 /// Each of these would put a bubble over the page, or fill in what the tester did not type.
 pub fn preferences() -> serde_json::Value {
     json!({
-            "credentials_enable_service": false,
-            "profile": { "password_manager_leak_detection": false },
-            "autofill": { "profile_enabled": false, "credit_card_enabled": false },
-            "translate": { "enabled": false },
-            "search": { "suggest_enabled": false },
-            "net": { "network_prediction_options": 2 },
-        })
+        "credentials_enable_service": false,
+        "profile": { "password_manager_leak_detection": false },
+        "autofill": { "profile_enabled": false, "credit_card_enabled": false },
+        "translate": { "enabled": false },
+        "search": { "suggest_enabled": false },
+        "net": { "network_prediction_options": 2 },
+    })
 }
 
 pub struct Profile {

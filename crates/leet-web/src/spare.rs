@@ -49,7 +49,8 @@ impl Spare {
         let Idle { browser, connection, closing, .. } =
             self.0.take().filter(|idle| idle.locale == wanted)?;
         await_refusing(&connection, vec![closing], LONGEST_CLOSING).then_some(())?;
-        let detached = json!({ "autoAttach": false, "waitForDebuggerOnStart": false, "flatten": true });
+        let detached =
+            json!({ "autoAttach": false, "waitForDebuggerOnStart": false, "flatten": true });
         let calls = [("Fetch.disable", json!({})), ("Target.setAutoAttach", detached)]
             .map(|(method, params)| connection.send(None, method, params));
         connection.await_all(calls.into(), LONGEST_CLOSING, drop).then_some(())?;
@@ -69,7 +70,10 @@ impl WebDriver {
     }
 
     pub(crate) fn clear_clipboard(&mut self) {
-        self.post("Runtime.evaluate", json!({ "expression": CLEAR_CLIPBOARD, "userGesture": true }));
+        self.post(
+            "Runtime.evaluate",
+            json!({ "expression": CLEAR_CLIPBOARD, "userGesture": true }),
+        );
     }
 
     /// The parameters of a command to the browser, so that it is about this session.
@@ -90,7 +94,8 @@ impl Drop for WebDriver {
         // What a page does as it is closed, such as sending a beacon, is no part of the session.
         let pages = self.sessions.iter().filter(|(_, session)| session.kind != Kind::Worker);
         let stop = "Emulation.setScriptExecutionDisabled";
-        let calls = pages.map(|(id, _)| self.connection.send(Some(id), stop, json!({ "value": true })));
+        let calls =
+            pages.map(|(id, _)| self.connection.send(Some(id), stop, json!({ "value": true })));
         if !await_refusing(&self.connection, calls.collect(), LONGEST_STOP) {
             return;
         }

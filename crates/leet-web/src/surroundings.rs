@@ -62,7 +62,9 @@ impl WebDriver {
         let is_pinned = self.options.mode.environment().is_some() || device.is_some();
         let size = tab.own_size.filter(|_| device.is_none()).or(self.tabs.viewport);
         if let Some(Viewport { width, height }) = size.filter(|_| is_pinned) {
-            let scale = device.map_or(0.0, |device| device.scale);
+            // Chromium at times divides the place of a mouse that is a finger by an emulated scale.
+            let is_replay = matches!(self.options.mode, crate::Mode::Replay { .. });
+            let scale = device.filter(|_| is_replay).map_or(0.0, |device| device.scale);
             let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": scale, "mobile": device.is_some() });
             self.connection.send(Some(&tab.session), "Emulation.setDeviceMetricsOverride", metrics);
         }

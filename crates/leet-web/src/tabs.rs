@@ -167,8 +167,10 @@ impl WebDriver {
     }
 
     pub(crate) fn open_tab(&mut self, address: &str) -> Outcome {
-        let made: Value =
-            self.call_browser("Target.createTarget", self.in_context(json!({ "url": "about:blank" })))?;
+        let made: Value = self.call_browser(
+            "Target.createTarget",
+            self.in_context(json!({ "url": "about:blank" })),
+        )?;
         let id = made["targetId"].as_str().unwrap_or_default();
         self.wait(|driver| driver.tabs.position(id).is_some())?;
         self.tabs.position(id).into_iter().for_each(|tab| self.claim(tab));

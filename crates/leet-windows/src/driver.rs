@@ -68,9 +68,10 @@ impl WindowsDriver {
 
 impl Driver for WindowsDriver {
     fn act(&mut self, command: &Command) -> Result<Option<Obstacle>, DriverError> {
-        let outcome = self.perform(command);
+        let outcome = self.perform(command)?;
+        self.await_input_taken()?;
         (self.is_stale, self.stirred_at) = (true, Instant::now());
-        outcome
+        Ok(outcome)
     }
 
     fn settle(&mut self, patience: Patience) -> Result<Settled, DriverError> {

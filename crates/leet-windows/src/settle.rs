@@ -16,6 +16,9 @@ pub const TICK: Duration = Duration::from_millis(20);
 const QUIET: Duration = Duration::from_millis(60);
 /// An app that never falls quiet, such as one with a clock, is read after this long all the same.
 const LONGEST_CHURN: Duration = Duration::from_secs(1);
+/// A move, a press and a release, and what they post.
+const MESSAGES_OF_A_CLICK: usize = 5;
+const BETWEEN_PINGS: Duration = Duration::from_millis(2);
 /// Not every change has an event.
 const BETWEEN_SWEEPS: Duration = Duration::from_millis(300);
 
@@ -58,8 +61,8 @@ impl WindowsDriver {
         Ok(())
     }
 
-    /// Tells whether anything had changed.
-    pub(crate) fn refresh(&mut self) -> Result<bool, DriverError> {
+    /// Gives its windows once each has answered.
+    fn ping(&mut self) -> Result<Vec<WindowId>, DriverError> {
         let toplevels = self.toplevels();
         if toplevels.iter().any(|id| window::has_hung(*id, self.options.hang_deadline)) {
             let cause =
@@ -67,6 +70,20 @@ impl WindowsDriver {
             self.stream.push(Observation::Event(Event::Hung { cause }));
             return Err(DriverError::Stopped);
         }
+        Ok(toplevels)
+    }
+
+    /// A thread answers what is sent to it before it takes its next input, so each answer tells of one more that it has handled.
+    pub(crate) fn await_input_taken(&mut self) -> Result<(), DriverError> {
+        (0..MESSAGES_OF_A_CLICK).try_for_each(|_| {
+            std::thread::sleep(BETWEEN_PINGS);
+            self.ping().map(drop)
+        })
+    }
+
+    /// Tells whether anything had changed.
+    pub(crate) fn refresh(&mut self) -> Result<bool, DriverError> {
+        let toplevels = self.ping()?;
         (self.is_stale, self.read_at) = (false, Instant::now());
         let delta = self.tree.update(&self.reader.read(&toplevels));
         let has_changed = delta.is_some();

@@ -141,7 +141,8 @@ pub fn apply(mut command: Command) -> Result<Command, Problem> {
                 let mut replay = Replay::default();
                 config.replay(&mut replay)?;
                 options.reset = options.reset.take().or(replay.reset);
-                options.base_url = options.base_url.take().or(replay.base_url.map(|address| address.base));
+                options.base_url =
+                    options.base_url.take().or(replay.base_url.map(|address| address.base));
             }
         }
         Command::Check(options) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leet_model::{AppId, Command, Driver, DriverError, Interrupt, Needs, Writes};
 use leet_script::AppKind;
 use leet_session::{Apps, Halt, Plan};
-use leet_web::{Grid, Spare, Mode, WebDriver, WebOptions};
+use leet_web::{Grid, Mode, Spare, WebDriver, WebOptions};
 
 use crate::desktop::Desktop;
 use crate::options::Timing;
@@ -62,7 +62,8 @@ impl<'a> Launch<'a> {
         let interrupt = self.interrupt;
         std::thread::scope(|scope| {
             let resetting = self.reset.map(|command| {
-                scope.spawn(move || shell::run("--reset", &for_job(command, 0), interrupt).map(drop))
+                scope
+                    .spawn(move || shell::run("--reset", &for_job(command, 0), interrupt).map(drop))
             });
             let apps = self.drivers(plan);
             resetting.map_or(Ok(()), |thread| {

@@ -26,7 +26,12 @@ impl<'a> Merger<'a> {
     }
 
     /// Moves the last try at a session in, with the earlier ones noted.
-    pub fn session(&mut self, script: &str, earlier: Vec<Attempt>, run: Result<PathBuf, Problem>) -> Result<(), Problem> {
+    pub fn session(
+        &mut self,
+        script: &str,
+        earlier: Vec<Attempt>,
+        run: Result<PathBuf, Problem>,
+    ) -> Result<(), Problem> {
         let before = self.output.results.sessions.len();
         let copied = run.and_then(|run| {
             let copied = self.copy(&run, earlier);
@@ -56,9 +61,17 @@ impl<'a> Merger<'a> {
                 Entry::End { tallies, .. } => {
                     let of = |(at, rule): (usize, &RuleInfo)| {
                         let is_it = |each: &RuleInfo| each.id == rule.id;
-                        tallies.get(own.get(at).is_some_and(is_it).then_some(at).or_else(|| own.iter().position(is_it))?).copied()
+                        tallies
+                            .get(
+                                own.get(at)
+                                    .is_some_and(is_it)
+                                    .then_some(at)
+                                    .or_else(|| own.iter().position(is_it))?,
+                            )
+                            .copied()
                     };
-                    *tallies = rules.iter().enumerate().map(|rule| of(rule).unwrap_or_default()).collect();
+                    *tallies =
+                        rules.iter().enumerate().map(|rule| of(rule).unwrap_or_default()).collect();
                     is_open = false;
                 }
                 Entry::Screenshot(Screenshot { number, .. }) => {

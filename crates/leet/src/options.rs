@@ -422,7 +422,12 @@ struct GridAddress;
 impl clap::builder::TypedValueParser for GridAddress {
     type Value = leet_web::Grid;
 
-    fn parse_ref(&self, command: &clap::Command, _: Option<&clap::Arg>, value: &std::ffi::OsStr) -> Result<Self::Value, clap::Error> {
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        _: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<Self::Value, clap::Error> {
         let refuse = |cause| command.clone().error(clap::error::ErrorKind::InvalidValue, cause);
         value.to_string_lossy().parse().map_err(|cause| refuse(format!("--grid: {cause}")))
     }
@@ -437,7 +442,10 @@ impl Replay {
     pub fn for_job(&self, job: usize) -> Result<Self, Problem> {
         let own = |address: &Option<Address>| {
             address.as_ref().map(|address| address.for_job(job)).transpose().map_err(|cause| {
-                Problem::new(Blame::Input, format!("the base URL is not an address for job {}: {cause}", job + 1))
+                Problem::new(
+                    Blame::Input,
+                    format!("the base URL is not an address for job {}: {cause}", job + 1),
+                )
             })
         };
         Ok(Self {

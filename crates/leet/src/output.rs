@@ -290,7 +290,16 @@ impl Output {
         let written = self.writer.as_mut().map_or(Ok(()), |writer| writer.write(entry));
         use Entry::{Coverage, End, Fixed, Problem, Run, Session, Suite};
         match (written, entry) {
-            (Err(error), Run { .. } | Suite(_) | Session { .. } | Problem(_) | Coverage(_) | End { .. } | Fixed(_)) => {
+            (
+                Err(error),
+                Run { .. }
+                | Suite(_)
+                | Session { .. }
+                | Problem(_)
+                | Coverage(_)
+                | End { .. }
+                | Fixed(_),
+            ) => {
                 self.loss = Some(cannot_save(error));
                 Ok(())
             }
@@ -354,7 +363,8 @@ fn cannot_save(error: io::Error) -> Problem {
 /// The newest in the usual place.
 pub fn last_run() -> Option<PathBuf> {
     let runs = fs::read_dir(RUNS).ok()?.flatten().map(|entry| entry.path());
-    let written = |run: &PathBuf| run.join(leet_run::LOG_FILE).metadata().and_then(|log| log.modified()).ok();
+    let written =
+        |run: &PathBuf| run.join(leet_run::LOG_FILE).metadata().and_then(|log| log.modified()).ok();
     runs.filter(|run| written(run).is_some()).max_by_key(written)
 }
 

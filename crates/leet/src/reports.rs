@@ -72,7 +72,10 @@ impl Reports {
     fn write_html(&mut self, results: &Results, run: &Path) -> Result<(), Problem> {
         let has_news = results.sessions.iter().any(|session| {
             let is_healed = session.steps.iter().any(|step| step.healed.is_some());
-            let is_notable = self.always_html || is_healed || session.flaky || session.outcome != Outcome::Passed;
+            let is_notable = self.always_html
+                || is_healed
+                || session.flaky
+                || session.outcome != Outcome::Passed;
             !session.findings.is_empty() || !session.steps.is_empty() && is_notable
         });
         let usual = run.join(USUAL_REPORT);

@@ -46,7 +46,9 @@ impl Server {
 
     /// Returns once it is ready. It is started if nothing listens at the app's address, and so again if it has gone away.
     pub fn ensure(&self, base: &Base, interrupt: &Interrupt) -> Result<(), Halt> {
-        let Some(own) = Url::parse(&base.without_login()).ok().filter(Url::has_host) else { return Ok(()) };
+        let Some(own) = Url::parse(&base.without_login()).ok().filter(Url::has_host) else {
+            return Ok(());
+        };
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         let address = state.address.get_or_insert(own).clone();
         if let Some(problem) = &state.failure {
@@ -67,10 +69,15 @@ impl Server {
     /// What is wrong with it, while something is.
     fn unreadiness(&self, address: &Url) -> Option<String> {
         let Some(ready) = self.ready.as_ref().filter(|_| is_listening(address)) else {
-            return (!is_listening(address)).then(|| format!("nothing answers at {}", address.origin().ascii_serialization()));
+            return (!is_listening(address))
+                .then(|| format!("nothing answers at {}", address.origin().ascii_serialization()));
         };
         let page = address.join(ready).map_or(ready.clone(), String::from);
-        let how = ureq::get(&page).config().proxy(None).max_redirects(0).timeout_global(Some(LONGEST_ANSWER));
+        let how = ureq::get(&page)
+            .config()
+            .proxy(None)
+            .max_redirects(0)
+            .timeout_global(Some(LONGEST_ANSWER));
         how.build().call().err().map(|error| format!("{page} is not ready ({error})"))
     }
 
@@ -85,15 +92,24 @@ impl Server {
         let (process, start) = (group.spawn(&mut shell).map_err(failure)?, Instant::now());
         while let Some(wrong) = self.unreadiness(address) {
             // One that ends well may have left the server running.
-            if let Some(status) = process.try_wait().map_err(failure)?.filter(|status| !status.success()) {
-                return Err(shell::failed("--server", status, &shell::text_of(&mut said).map_err(failure)?).into());
+            if let Some(status) =
+                process.try_wait().map_err(failure)?.filter(|status| !status.success())
+            {
+                return Err(shell::failed(
+                    "--server",
+                    status,
+                    &shell::text_of(&mut said).map_err(failure)?,
+                )
+                .into());
             }
             if interrupt.is_raised() {
                 return Err(DriverError::Interrupted.into());
             }
             if start.elapsed() > LONGEST_START {
                 let problem = problem(format!("{wrong} after {} s", LONGEST_START.as_secs()));
-                return Err(problem.help("check that the --server command serves that address").into());
+                return Err(problem
+                    .help("check that the --server command serves that address")
+                    .into());
             }
             std::thread::sleep(Duration::from_millis(20));
         }

@@ -42,12 +42,7 @@ pub fn offer(
     let timing = Timing { timeout: options.timing.timeout };
     let replay =
         Replay { reset: options.reset.clone(), no_heal: true, timing, ..Replay::default() };
-    Runner::new(&replay, &rules, interrupt).session(
-        &plan,
-        None,
-        &mut output,
-        |_| Ok(()),
-    )?;
+    Runner::new(&replay, &rules, interrupt).session(&plan, None, &mut output, |_| Ok(()))?;
     let steps = output.results.sessions.iter().flat_map(|session| &session.steps);
     let failed = steps
         .clone()

@@ -25,10 +25,17 @@ const LONGEST_LINE: usize = 1 << 20;
 pub fn parse(source: &str) -> Result<Script, Vec<SyntaxError>> {
     let mut rest = source.strip_prefix('\u{feff}').unwrap_or(source);
     let mut script = Script { byte_order_mark: rest.len() < source.len(), lines: Vec::new() };
-    if let Some((at, _)) = rest.match_indices(if rest.contains('\n') { '\n' } else { '\r' }).nth(MOST_LINES) {
+    if let Some((at, _)) =
+        rest.match_indices(if rest.contains('\n') { '\n' } else { '\r' }).nth(MOST_LINES)
+    {
         let message = format!("this script has more than {MOST_LINES} lines");
-        let text = rest[..at].trim_end_matches('\r').rsplit(['\r', '\n']).next().unwrap_or_default();
-        return Err(vec![located(Mistake::new(0..0, message, "split it into several scripts"), MOST_LINES + 1, text)]);
+        let text =
+            rest[..at].trim_end_matches('\r').rsplit(['\r', '\n']).next().unwrap_or_default();
+        return Err(vec![located(
+            Mistake::new(0..0, message, "split it into several scripts"),
+            MOST_LINES + 1,
+            text,
+        )]);
     }
     let mut errors = Vec::new();
     let mut seen = Vec::new();
@@ -42,8 +49,14 @@ pub fn parse(source: &str) -> Result<Script, Vec<SyntaxError>> {
         let line = parse_line(number, text, ending).and_then(|line| nest(line, &mut procedure));
         match line.and_then(|line| check_order(line, &mut seen)) {
             Ok(Line { item: Some(Item::Format(version)), span, .. }) if version > FORMAT => {
-                let message = format!("this script has format {version}, and this LEET reads up to format {FORMAT}");
-                return Err(vec![located(Mistake::new(span, message, "use a newer LEET"), number, text)]);
+                let message = format!(
+                    "this script has format {version}, and this LEET reads up to format {FORMAT}"
+                );
+                return Err(vec![located(
+                    Mistake::new(span, message, "use a newer LEET"),
+                    number,
+                    text,
+                )]);
             }
             Ok(line) => script.lines.push(line),
             Err(mistake) => errors.push(located(mistake, number, text)),

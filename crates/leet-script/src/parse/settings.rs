@@ -79,7 +79,9 @@ impl Parser<'_> {
         let mut tags = Vec::new();
         while tags.is_empty() || self.peek().is_some() {
             let more = self.take_word(names);
-            tags.extend(more.ok_or_else(|| self.expected("a tag of letters, digits and hyphens", "tags smoke, checkout"))?);
+            tags.extend(more.ok_or_else(|| {
+                self.expected("a tag of letters, digits and hyphens", "tags smoke, checkout")
+            })?);
             self.eat_comma();
         }
         Ok(tags)

@@ -28,12 +28,7 @@ pub fn demo(options: &Demo, interrupt: &Interrupt) -> Result<ExitCode, Problem> 
     say("A tester bought some tea, and saw nothing wrong. LEET recorded that session.");
     say("Here it replays the steps, and checks its rules against the whole page after each.\n");
     let replay = Replay { headed: options.headed, ..Replay::default() };
-    replay_on(
-        &shop,
-        SESSION,
-        &Runner::new(&replay, &rules, interrupt),
-        &mut output,
-    )?;
+    replay_on(&shop, SESSION, &Runner::new(&replay, &rules, interrupt), &mut output)?;
     output.finish(false)?;
     if output.is_interrupted() {
         return Ok(INTERRUPTED.into());

@@ -61,8 +61,7 @@ impl Doctor<'_> {
 
         let mut output = Output::unsaved(Detail::Problems);
         let rules = &RuleBase::new(Vec::new());
-        let runner =
-            Runner::new(&self.options, rules, self.interrupt);
+        let runner = Runner::new(&self.options, rules, self.interrupt);
         replay_on(&Shop::start(0)?, SESSION, &runner, &mut output)?;
         if output.results.blame().is_some() {
             return Ok(exit_code(Some(Blame::Surroundings)));

@@ -37,7 +37,9 @@ pub fn explore(options: &Explore, interrupt: &Interrupt) -> Result<ExitCode, Pro
         plan.and_then(|plan| Some(plan.base?.without_login())).unwrap_or_default()
     };
     let apps = Some(options.desktop.apps.join(", ")).filter(|apps| !apps.is_empty());
-    choice.scripts.extend(addresses.iter().map(shown).chain(apps).map(|name| Chosen { name, after: None }));
+    choice
+        .scripts
+        .extend(addresses.iter().map(shown).chain(apps).map(|name| Chosen { name, after: None }));
     let load = |at: usize, base: Option<&Base>| {
         let name = &choice.scripts[at].name;
         match at.checked_sub(from_files).map(|at| addresses.get(at)) {
@@ -46,7 +48,13 @@ pub fn explore(options: &Explore, interrupt: &Interrupt) -> Result<ExitCode, Pro
             Some(None) => scripts::of_settings(name, options.desktop.settings(Path::new("."))),
         }
     };
-    let sessions = Sessions { choice: &choice, suite: &options.suite, replay: &options.replay, rules: &options.rules, interrupt };
+    let sessions = Sessions {
+        choice: &choice,
+        suite: &options.suite,
+        replay: &options.replay,
+        rules: &options.rules,
+        interrupt,
+    };
     let time = options.time.unwrap_or(if options.steps.is_some() { ENDLESS } else { USUAL_TIME });
     let exploring = Exploring {
         seed: options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
@@ -62,18 +70,35 @@ pub fn explore(options: &Explore, interrupt: &Interrupt) -> Result<ExitCode, Pro
 
 pub fn shrink(options: &Shrink, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
     let choice = &choose(&options.paths, &options.suite, options.outputs.out.as_deref())?;
-    let sessions = Sessions { choice, suite: &options.suite, replay: &options.replay, rules: &options.rules, interrupt };
-    let load = |at: usize, base: Option<&Base>| scripts::load(choice.scripts[at].name.as_ref(), base);
+    let sessions = Sessions {
+        choice,
+        suite: &options.suite,
+        replay: &options.replay,
+        rules: &options.rules,
+        interrupt,
+    };
+    let load =
+        |at: usize, base: Option<&Base>| scripts::load(choice.scripts[at].name.as_ref(), base);
     run(&sessions, &load, Exploring::default(), &options.outputs)
 }
 
-fn run(sessions: &Sessions<'_>, load: &Load<'_>, exploring: Exploring<'_>, outputs: &Outputs) -> Result<ExitCode, Problem> {
+fn run(
+    sessions: &Sessions<'_>,
+    load: &Load<'_>,
+    exploring: Exploring<'_>,
+    outputs: &Outputs,
+) -> Result<ExitCode, Problem> {
     let rules = crate::rule_base::chosen(sessions.rules)?;
-    let mut output = Output::create(outputs, &rules, rules.needs(), sessions.detail())?.with_report();
+    let mut output =
+        Output::create(outputs, &rules, rules.needs(), sessions.detail())?.with_report();
     let exploring = Exploring { shrinking_time: sessions.replay.probe_budget(), ..exploring };
-    sessions.run(&rules, &mut output, &|at, runner, output| match load(at, runner.options.base()) {
-        Ok(plan) => runner.explore(&plan, exploring.clone(), output),
-        Err(problems) => output.abandon(problems, false),
-    })?;
+    sessions.run(
+        &rules,
+        &mut output,
+        &|at, runner, output| match load(at, runner.options.base()) {
+            Ok(plan) => runner.explore(&plan, exploring.clone(), output),
+            Err(problems) => output.abandon(problems, false),
+        },
+    )?;
     Ok(conclude(&mut output, sessions.rules))
 }

@@ -26,7 +26,8 @@ pub fn report(options: &Report) -> Result<ExitCode, Problem> {
     let mut merger = Merger::new(&mut output);
     options.runs.iter().try_for_each(|run| merger.copy(run, Vec::new()))?;
     for shard in missing {
-        let problem = Problem::new(Blame::Input, format!("{shard} is missing")).help("name the run of each shard");
+        let problem = Problem::new(Blame::Input, format!("{shard} is missing"))
+            .help("name the run of each shard");
         output.log(&Entry::Session { script: shard })?;
         output.abandon([problem], false)?;
     }
@@ -41,16 +42,25 @@ fn missing(shards: &[(Shard, &PathBuf)]) -> Result<Vec<String>, Problem> {
     let Some((first, its_run)) = shards.first() else { return Ok(Vec::new()) };
     let mut runs = vec![None; first.of.min(10_000)];
     for (Shard { number, of, scripts }, run) in shards {
-        let place = runs.get_mut(number.wrapping_sub(1)).filter(|_| (*of, *scripts) == (first.of, first.scripts));
+        let place = runs
+            .get_mut(number.wrapping_sub(1))
+            .filter(|_| (*of, *scripts) == (first.of, first.scripts));
         let message = match place.map(|place| place.replace(run)) {
             Some(None) => continue,
-            Some(Some(other)) => format!("{} and {} are both shard {number}/{of}", other.display(), run.display()),
+            Some(Some(other)) => {
+                format!("{} and {} are both shard {number}/{of}", other.display(), run.display())
+            }
             None => format!(
                 "{} is one of {of} shards of {scripts} scripts, and {} one of {} shards of {}",
-                run.display(), its_run.display(), first.of, first.scripts
+                run.display(),
+                its_run.display(),
+                first.of,
+                first.scripts
             ),
         };
-        return Err(Problem::new(Blame::Input, message).help("name the shards of one suite, each once"));
+        return Err(
+            Problem::new(Blame::Input, message).help("name the shards of one suite, each once")
+        );
     }
     let absent = runs.iter().zip(1..).filter(|(run, _)| run.is_none());
     Ok(absent.map(|(_, number)| format!("shard {number}/{}", first.of)).collect())

@@ -14,14 +14,24 @@ use crate::suite::{Sessions, choose};
 pub fn run(options: &Run, interrupt: &Interrupt) -> Result<ExitCode, Problem> {
     let rules = crate::rule_base::chosen(&options.rules)?;
     let choice = &choose(&options.paths, &options.suite, options.outputs.out.as_deref())?;
-    let sessions = Sessions { choice, suite: &options.suite, replay: &options.replay, rules: &options.rules, interrupt };
+    let sessions = Sessions {
+        choice,
+        suite: &options.suite,
+        replay: &options.replay,
+        rules: &options.rules,
+        interrupt,
+    };
     let mut output = Output::create(&options.outputs, &rules, rules.needs(), sessions.detail())?;
     if options.replay.headed && !options.no_panel {
         let role = Role::Replay { pauses_at_findings: options.pause, starts_paused: options.step };
         Panel::open(role, &options.rules, &mut output, interrupt)?;
     }
     sessions.run(&rules, &mut output, &|at, runner, output| {
-        replay(&choice.scripts[at].name, &Runner { verify: options.verify, ..runner.clone() }, output)
+        replay(
+            &choice.scripts[at].name,
+            &Runner { verify: options.verify, ..runner.clone() },
+            output,
+        )
     })?;
     let code = conclude(&mut output, &options.rules);
     let mut steps = output.results.sessions.iter().flat_map(|session| &session.steps);

@@ -122,9 +122,12 @@ impl Leet {
     pub fn run(mut self, path: impl Into<PathBuf>) -> Result<Report> {
         let choice = &choose(&[path.into()], &self.options.suite, None)?;
         let (rules, mut output) = self.prepare()?;
-        let (Run { suite, replay: options, rules: chosen, .. }, interrupt) = (&self.options, &Interrupt::default());
+        let (Run { suite, replay: options, rules: chosen, .. }, interrupt) =
+            (&self.options, &Interrupt::default());
         let sessions = Sessions { choice, suite, replay: options, rules: chosen, interrupt };
-        sessions.in_turn(&rules, &mut output, &|at, runner, output| replay(&choice.scripts[at].name, runner, output))?;
+        sessions.in_turn(&rules, &mut output, &|at, runner, output| {
+            replay(&choice.scripts[at].name, runner, output)
+        })?;
         self.conclude(output)
     }
 
@@ -140,9 +143,7 @@ impl Leet {
     ) -> Result<Report> {
         let (rules, mut output) = self.prepare()?;
         let replay = &self.options.replay;
-        let plan = Plan::new(SESSION, settings, replay.base(), |name| {
-            std::env::var(name).ok()
-        })?;
+        let plan = Plan::new(SESSION, settings, replay.base(), |name| std::env::var(name).ok())?;
         let interrupt = Interrupt::default();
         let runner = Runner::new(replay, &rules, &interrupt);
         let needs = rules.needs() | replay.needs | plan.needs();

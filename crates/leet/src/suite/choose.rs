@@ -50,7 +50,9 @@ fn facts(path: &Path) -> Option<Facts> {
 pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Choice, Problem> {
     let earlier = suite.failed.as_ref().map(|run| last_results(run.as_deref(), out)).transpose()?;
     let all = match &earlier {
-        Some(earlier) if paths.is_empty() => Vec::from_iter(earlier.iter().map(|(path, _)| path.clone()).filter(|path| path.exists())),
+        Some(earlier) if paths.is_empty() => Vec::from_iter(
+            earlier.iter().map(|(path, _)| path.clone()).filter(|path| path.exists()),
+        ),
         _ => paths.to_vec(),
     };
     let all = scripts::find(&all)?;
@@ -63,16 +65,20 @@ pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Ch
             Some(wanted.iter().any(|tag| own.contains(&tag.to_lowercase())))
         };
         // One whose tags cannot be read is run, so that its mistake shows.
-        (suite.names.is_empty() || suite.names.iter().any(|part| name.contains(&part.to_lowercase())))
+        (suite.names.is_empty()
+            || suite.names.iter().any(|part| name.contains(&part.to_lowercase())))
             && (suite.tags.is_empty() || has(&suite.tags) != Some(false))
             && has(&suite.skipped_tags) != Some(true)
     };
     let mut wanted = Vec::from_iter((0..all.len()).filter(is_wanted));
     if wanted.is_empty() && !all.is_empty() {
         let tags = BTreeSet::from_iter(facts.iter().flatten().flat_map(|facts| facts.tags.clone()));
-        let known = (!tags.is_empty()).then(|| format!("their tags are {}", Vec::from_iter(tags).join(", ")));
+        let known = (!tags.is_empty())
+            .then(|| format!("their tags are {}", Vec::from_iter(tags).join(", ")));
         let problem = Problem::new(Blame::Input, "none of the scripts has such a name or tag");
-        return Err(problem.notes(known).help("a script gets tags by a line like: tags smoke, checkout"));
+        return Err(problem
+            .notes(known)
+            .help("a script gets tags by a line like: tags smoke, checkout"));
     }
     if let Some(earlier) = earlier {
         let failed = earlier.into_iter().filter(|(_, has_passed)| !has_passed);
@@ -113,7 +119,10 @@ fn last_results(run: Option<&Path>, out: Option<&Path>) -> Result<Vec<(PathBuf, 
             .help("name its folder, as in --failed=runs/nightly")
     })?;
     let results = saved::results(&run)?;
-    let ran = results.sessions.into_iter().map(|session| (session.script, session.outcome == Outcome::Passed));
+    let ran = results
+        .sessions
+        .into_iter()
+        .map(|session| (session.script, session.outcome == Outcome::Passed));
     let all = ran.chain(results.not_run.into_iter().map(|script| (script, false)));
     Ok(all.map(|(script, has_passed)| (script.into(), has_passed)).collect())
 }

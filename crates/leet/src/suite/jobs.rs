@@ -37,7 +37,8 @@ impl Queue<'_> {
         let mut stages = self.stages.lock().unwrap_or_else(PoisonError::into_inner);
         while stages.contains(&Stage::Waiting) {
             let is_ready = |at: &usize| {
-                stages[*at] == Stage::Waiting && scripts[*at].after.is_none_or(|saver| stages[saver] == Stage::Over)
+                stages[*at] == Stage::Waiting
+                    && scripts[*at].after.is_none_or(|saver| stages[saver] == Stage::Over)
             };
             if let Some(at) = (0..stages.len()).find(is_ready) {
                 stages[at] = Stage::Running;
@@ -68,26 +69,41 @@ struct Ended {
     run: Result<PathBuf, Problem>,
 }
 
-pub fn run(sessions: &Sessions<'_>, jobs: usize, output: &mut Output, work: &Work<'_>) -> Result<(), Problem> {
+pub fn run(
+    sessions: &Sessions<'_>,
+    jobs: usize,
+    output: &mut Output,
+    work: &Work<'_>,
+) -> Result<(), Problem> {
     let scripts = &sessions.choice.scripts;
     let folder = output.folder().unwrap_or(Path::new("")).join(FOLDER);
     let _ = fs::remove_dir_all(&folder);
-    let replays = (0..jobs).map(|job| sessions.replay.for_job(job)).collect::<Result<Vec<_>, _>>()?;
+    let replays =
+        (0..jobs).map(|job| sessions.replay.for_job(job)).collect::<Result<Vec<_>, _>>()?;
     let patterns = Vec::from_iter((0..jobs).map(|job| output.pattern(job)));
-    let queue = Queue { sessions, stages: vec![Stage::Waiting; scripts.len()].into(), changed: Condvar::new() };
+    let queue = Queue {
+        sessions,
+        stages: vec![Stage::Waiting; scripts.len()].into(),
+        changed: Condvar::new(),
+    };
     let (tell, told) = mpsc::channel();
     let result = std::thread::scope(|scope| {
         let _closing = Closing(&queue);
         let start = |(replay, pattern)| {
             let job = Job { queue: &queue, folder: &folder, pattern, work, tell: tell.clone() };
             // A rule's engine takes as much of the stack as on the main thread.
-            std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, move || job.run(replay))
+            std::thread::Builder::new()
+                .stack_size(8 << 20)
+                .spawn_scoped(scope, move || job.run(replay))
         };
         let threads = replays.iter().zip(patterns).map(start).collect::<Result<Vec<_>, _>>();
-        let threads = threads.map_err(|error| Problem::new(Blame::Surroundings, format!("cannot start a job: {error}")))?;
+        let threads = threads.map_err(|error| {
+            Problem::new(Blame::Surroundings, format!("cannot start a job: {error}"))
+        })?;
         drop(tell);
         let mut merger = Merger::new(output);
-        let mut merge = |at: usize, ended: Ended| merger.session(&scripts[at].name, ended.earlier, ended.run);
+        let mut merge =
+            |at: usize, ended: Ended| merger.session(&scripts[at].name, ended.earlier, ended.run);
         let (mut early, mut next) = (BTreeMap::new(), 0);
         for (at, ended) in told {
             early.insert(at, ended);
@@ -97,7 +113,9 @@ pub fn run(sessions: &Sessions<'_>, jobs: usize, output: &mut Output, work: &Wor
             }
         }
         early.into_iter().try_for_each(|(at, ended)| merge(at, ended))?;
-        threads.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        threads.into_iter().try_for_each(|thread| {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     });
     let _ = fs::remove_dir(&folder);
     result
@@ -122,7 +140,9 @@ impl Job<'_> {
             if is_last {
                 break;
             }
-            self.queue.change(|stages| stages.get_mut(at).into_iter().for_each(|stage| *stage = Stage::Over));
+            self.queue.change(|stages| {
+                stages.get_mut(at).into_iter().for_each(|stage| *stage = Stage::Over)
+            });
         }
         Ok(())
     }
@@ -136,7 +156,10 @@ impl Job<'_> {
                 Ok(output) => output,
                 Err(problem) => {
                     let _ = fs::remove_dir_all(run);
-                    return (Ended { earlier, run: Err(problem) }, sessions.suite.fail_fast || sessions.interrupt.is_raised());
+                    return (
+                        Ended { earlier, run: Err(problem) },
+                        sessions.suite.fail_fast || sessions.interrupt.is_raised(),
+                    );
                 }
             };
             // A mistake in the user's input would only come again.
@@ -157,7 +180,8 @@ impl Job<'_> {
     fn attempt(&self, at: usize, runner: &Runner<'_>, run: &Path) -> Result<Output, Problem> {
         let mut output = self.pattern.open(run)?;
         output.begin(runner.rules, runner.rules.needs())?;
-        output.log(&Entry::Session { script: self.queue.sessions.choice.scripts[at].name.clone() })?;
+        output
+            .log(&Entry::Session { script: self.queue.sessions.choice.scripts[at].name.clone() })?;
         (self.work)(at, runner, &mut output)?;
         output.flush().map(|()| output)
     }

@@ -38,7 +38,9 @@ impl Sessions<'_> {
             _ if *headed => (1, Some("they share your screen")),
             _ if reset.as_ref().is_some_and(|reset| !(has_own_app && is_per_job(reset))) => (
                 1,
-                Some("they share one reset; to give each job an app of its own, put {job} in both --base-url and --reset"),
+                Some(
+                    "they share one reset; to give each job an app of its own, put {job} in both --base-url and --reset",
+                ),
             ),
             jobs => (jobs, None),
         }
@@ -50,17 +52,32 @@ impl Sessions<'_> {
     }
 
     pub fn detail(&self) -> Detail {
-        if self.choice.scripts.len() == 1 && self.is_direct() { Detail::Steps } else { Detail::Sessions }
+        if self.choice.scripts.len() == 1 && self.is_direct() {
+            Detail::Steps
+        } else {
+            Detail::Sessions
+        }
     }
 
-    pub fn run(&self, rules: &RuleBase, output: &mut Output, work: &Work<'_>) -> Result<(), Problem> {
+    pub fn run(
+        &self,
+        rules: &RuleBase,
+        output: &mut Output,
+        work: &Work<'_>,
+    ) -> Result<(), Problem> {
         let scripts = self.choice.scripts.iter().map(|chosen| chosen.name.clone()).collect();
         output.log(&Entry::Suite(leet_run::Suite { scripts, shard: self.choice.shard }))?;
         if self.choice.scripts.is_empty() {
-            say(if self.suite.failed.is_some() { "Nothing is left that failed." } else { "This shard has no script." });
+            say(if self.suite.failed.is_some() {
+                "Nothing is left that failed."
+            } else {
+                "This shard has no script."
+            });
         }
         let (jobs, reason) = self.jobs();
-        reason.iter().for_each(|reason| say(&format!("The sessions run one at a time, since {reason}.")));
+        reason
+            .iter()
+            .for_each(|reason| say(&format!("The sessions run one at a time, since {reason}.")));
         if self.is_direct() {
             self.in_turn(rules, output, work)
         } else {
@@ -68,7 +85,12 @@ impl Sessions<'_> {
         }
     }
 
-    pub fn in_turn(&self, rules: &RuleBase, output: &mut Output, work: &Work<'_>) -> Result<(), Problem> {
+    pub fn in_turn(
+        &self,
+        rules: &RuleBase,
+        output: &mut Output,
+        work: &Work<'_>,
+    ) -> Result<(), Problem> {
         let runner = Runner::new(self.replay, rules, self.interrupt);
         for (at, chosen) in self.choice.scripts.iter().enumerate() {
             let rules = output.panel.as_ref().and_then(|panel| panel.rules()).unwrap_or(rules);
@@ -83,7 +105,8 @@ impl Sessions<'_> {
 
     /// Whether no session is to start after the one that has just ended.
     fn ends_with(&self, output: &Output) -> bool {
-        let has_failed = output.results.sessions.last().is_none_or(|last| last.outcome != Outcome::Passed);
+        let has_failed =
+            output.results.sessions.last().is_none_or(|last| last.outcome != Outcome::Passed);
         output.is_interrupted() || self.suite.fail_fast && has_failed
     }
 }

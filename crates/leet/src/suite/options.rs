@@ -39,7 +39,8 @@ pub struct Suite {
 }
 
 fn share(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text.split_once('/').and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
+    let numbers =
+        text.split_once('/').and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
     numbers
         .filter(|(number, of)| (1..=*of).contains(number) && *of <= 10_000)
         .ok_or("write it like 2/3: its number, from 1, and how many shards there are")

@@ -31,7 +31,10 @@ fn a_grid_carries_files_both_ways_is_released_on_every_exit_and_is_blamed_when_i
     grid.await_release().unwrap();
 
     let without_node = interfering(&|_| grid.kill_node(grid.busy_nodes().unwrap()[0]).unwrap());
-    assert_eq!(without_node.exits(4).says(&["the grid has lost the browser"]).sessions(), ["b error", "c passed"]);
+    assert_eq!(
+        without_node.exits(4).says(&["the grid has lost the browser"]).sessions(),
+        ["b error", "c passed"]
+    );
     let without_hub = interfering(&|_| grid.kill_hub().unwrap());
     assert_eq!(without_hub.exits(4).says(&["gave no browser"]).sessions(), ["b error", "c error"]);
     bench.assert_nothing_is_left();
@@ -42,7 +45,8 @@ fn an_address_that_is_no_grid_is_named_without_its_password() {
     let bench = Bench::new();
     let address = bench.site.address.replace("//", "//ada:hunter22@");
     let ran = bench.run("open \"/\"", &["--grid", &address]);
-    ran.exits(4).says(&[&format!("the grid at {} gave no browser: it answers 404", bench.site.address)]);
+    ran.exits(4)
+        .says(&[&format!("the grid at {} gave no browser: it answers 404", bench.site.address)]);
     let mistyped = bench.replay(&["--grid", &address.replace("http", "htp")]);
     assert!(!(ran.said + &mistyped.exits(2).said + &bench.all_files()).contains("hunter22"));
 }

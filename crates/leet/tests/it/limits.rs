@@ -19,7 +19,8 @@ fn input_past_each_limit_or_in_a_newer_format_is_refused_within_a_gigabyte() -> 
 
 #[test]
 fn a_page_cannot_forge_a_step_or_have_a_file_of_the_testers_copied() -> Result<()> {
-    let (bench, desktop, elsewhere) = (Bench::new(), Desktop::start()?, tempfile::NamedTempFile::new()?);
+    let (bench, desktop, elsewhere) =
+        (Bench::new(), Desktop::start()?, tempfile::NamedTempFile::new()?);
     fs::write(&elsewhere, "the tester's own")?;
     let hand = bench.record(&desktop, &format!("liar.html?file={}", elsewhere.path().display()));
     hand.click(r#"button "Lie""#)?;

@@ -93,7 +93,12 @@ impl Bench {
     /// `interfere` is called once the command has been started.
     pub fn meanwhile(&self, mut command: Command, interfere: impl FnOnce(Pid)) -> Ran {
         let _ = fs::remove_file(self.path("results.json"));
-        let running = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let running = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         interfere(Pid::from_child(&running));
         let output = running.wait_with_output().unwrap();
         let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
@@ -215,7 +220,11 @@ impl Ran {
     /// Each as its script's name, less the ending, and its outcome.
     pub fn sessions(&self) -> Vec<String> {
         let sessions = self.json["sessions"].as_array().expect(&self.said).iter();
-        let shown = |session: &Value| ["script", "outcome"].map(|key| session[key].as_str().unwrap().replace(".leet", "")).join(" ");
+        let shown = |session: &Value| {
+            ["script", "outcome"]
+                .map(|key| session[key].as_str().unwrap().replace(".leet", ""))
+                .join(" ")
+        };
         sessions.map(shown).collect()
     }
 

@@ -48,7 +48,8 @@ impl Site {
     /// Waits until the pages have reported this, so often.
     #[track_caller]
     pub fn await_effect(&self, effect: &str, times: usize) {
-        let count = || self.shared.lock().unwrap().effects.iter().filter(|each| *each == effect).count();
+        let count =
+            || self.shared.lock().unwrap().effects.iter().filter(|each| *each == effect).count();
         xtask::wait_for(effect, || (count() >= times).then_some(())).unwrap();
     }
 
