@@ -21,6 +21,7 @@ jobs:
         with:
           name: run-${{ matrix.shard }}
           path: runs
+          include-hidden-files: true # The repro scripts.
 
   report:
     needs: shard

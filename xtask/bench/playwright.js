@@ -1,4 +1,4 @@
-// Clicks "Add one" again and again, and prints as JSON how long each click took.
+// Takes steps in turn, again and again, and prints as JSON how long each took.
 
 import { parseArgs } from "node:util";
 import { chromium } from "playwright-core";
@@ -34,11 +34,14 @@ const { values: options } = parseArgs({
     browser: { type: "string" },
     url: { type: "string" },
     clicks: { type: "string" },
+    step: { type: "string", multiple: true },
     axe: { type: "boolean" },
   },
 });
-if (!options.browser || !options.url || !options.clicks) {
-  throw new Error("usage: playwright.js --browser PATH --url URL --clicks N [--axe]");
+if (!options.browser || !options.url || !options.clicks || !options.step) {
+  throw new Error(
+    "usage: playwright.js --browser PATH --url URL --clicks N --step ROLE:NAME[:TEXT]... [--axe]",
+  );
 }
 
 const browser = await chromium.launch({
@@ -48,17 +51,21 @@ const browser = await chromium.launch({
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   page.setDefaultTimeout(TIMEOUT_MS);
-  await page.goto(options.url);
   // Imported late, so that a bare run does not count its memory.
-  if (options.axe) await page.evaluate((await import("axe-core")).default.source);
+  if (options.axe) await page.addInitScript((await import("axe-core")).default.source);
+  await page.goto(options.url);
 
+  /** @type {number[]} */
   const clickMs = [];
   while (clickMs.length < Number(options.clicks)) {
+    const [role, name, text] = options.step[clickMs.length % options.step.length].split(":");
     const started = performance.now();
-    await page.getByRole("button", { name: "Add one" }).click();
-    const violations = options.axe ? await page.evaluate(countViolations, AXE_RULES) : 0;
+    const widget = page.getByRole(/** @type {"button"} */ (role), { name });
+    // LEET types by keys too.
+    await (text ? widget.clear().then(() => widget.pressSequentially(text)) : widget.click());
+    if (role === "link") await page.waitForLoadState();
+    if (options.axe) await page.evaluate(countViolations, AXE_RULES);
     clickMs.push(performance.now() - started);
-    if (violations > 0) throw new Error("axe found fault with a page that should have none");
   }
 
   const counted = Number(await page.locator("#count").textContent());

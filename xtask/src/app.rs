@@ -20,6 +20,7 @@ pub use django::Django;
 pub(crate) use editor::Editor;
 pub use grid::{Grid, free_port};
 pub use swagger::Swagger;
+pub(crate) use swagger::media_type;
 
 #[derive(Args)]
 pub struct Options {

@@ -1,6 +1,8 @@
-//! `cargo xtask bench`: the cost of one click step, beside Playwright's.
+//! `cargo xtask bench`: LEET's speed, as ratios to its peers in the same run.
 
+mod commands;
 pub mod desktop;
+mod goals;
 mod leet;
 pub mod lookup;
 pub(crate) mod measure;
@@ -9,25 +11,39 @@ mod playwright;
 mod report;
 mod rules;
 mod server;
+mod sessions;
 mod table;
+mod work;
 
 use std::path::Path;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
+use goals::Goals;
 use leet::Leet;
 pub(crate) use leet::step_times;
 use page::{Kind, Page};
 use playwright::{Checks, Playwright};
 use server::Server;
 use table::Row;
+use work::Work;
+
+/// Roughly.
+const DOCS_ELEMENTS: u32 = 16_000;
 
 #[derive(Args)]
 pub struct Options {
     /// The kinds of page
-    #[arg(long, value_delimiter = ',', default_value = "table,cards,frames,shadows")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "table,cards,frames,shadows,tree,react,animated,docs"
+    )]
     kinds: Vec<Kind>,
+    /// The kinds of step. All but a click are timed on the first kind of page alone, a fifth as often
+    #[arg(long, value_delimiter = ',', default_value = "click,shift,scroll,navigate,type")]
+    work: Vec<Work>,
     /// How many elements a page has
     #[arg(long, value_delimiter = ',', default_value = "200,2000,20000")]
     #[arg(value_parser = value_parser!(u32).range(50..))]
@@ -42,7 +58,7 @@ pub struct Options {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "leet,playwright,axe,rules,lookup,report,desktop"
+        default_value = "leet,playwright,axe,django,short,desktop,exploring,rules,lookup,report,commands"
     )]
     tools: Vec<Tool>,
 }
@@ -63,6 +79,14 @@ enum Tool {
     Report,
     /// A step on desktop apps, and their first snapshot, beside dogtail and pyatspi
     Desktop,
+    /// A whole session on Django admin, beside Playwright bare and with axe-core's default rules
+    Django,
+    /// 100 short sessions, beside Playwright Test
+    Short,
+    /// States a second in exploring, beside Bombadil
+    Exploring,
+    /// The other commands, on small and large input
+    Commands,
 }
 
 /// What every tool is asked to do.
@@ -70,6 +94,7 @@ struct Trial<'a> {
     browser: &'a Path,
     origin: &'a str,
     page: Page,
+    work: Work,
     warm_up: usize,
     steps: usize,
     /// How many rules a rule file adds for LEET.
@@ -85,19 +110,30 @@ pub fn run(options: &Options) -> Result<()> {
     let bare = playwright(Tool::Playwright, Checks::None)?;
     let axe = playwright(Tool::Axe, Checks::Axe)?;
 
+    let (mut goals, built) = (Goals::new(), crate::release::build()?);
     if [Tool::Leet, Tool::Playwright, Tool::Axe].into_iter().any(wants) {
-        compare(options, &browser, [&bare, &axe], &leet)?;
+        compare(options, &browser, [&bare, &axe], &leet, &mut goals)?;
     }
-    if wants(Tool::Rules) {
-        rules::run(options, &browser)?;
+    for tool in &options.tools {
+        match tool {
+            Tool::Leet | Tool::Playwright | Tool::Axe => {}
+            Tool::Rules => rules::run(options, &browser)?,
+            Tool::Lookup => lookup::run(options, &browser)?,
+            Tool::Report => report::run(&browser)?,
+            Tool::Desktop => desktop::run(options, &mut goals)?,
+            Tool::Django => Playwright::install(Checks::Axe)
+                .and_then(|_| sessions::django(&built, &browser, &mut goals))?,
+            Tool::Short => sessions::short(&built, &browser, &mut goals)?,
+            Tool::Commands => commands::run(&built, &browser)?,
+            Tool::Exploring => {
+                for (app, ratio) in crate::study::pace(&built)? {
+                    goals.note("States a second in exploring", "Bombadil", 4.0, ratio, app);
+                }
+            }
+        }
     }
-    if wants(Tool::Lookup) {
-        lookup::run(options, &browser)?;
-    }
-    if wants(Tool::Report) {
-        report::run(&browser)?;
-    }
-    if wants(Tool::Desktop) { desktop::run(options) } else { Ok(()) }
+    goals.print();
+    Ok(())
 }
 
 fn compare(
@@ -105,28 +141,31 @@ fn compare(
     browser: &Path,
     [bare, axe]: [&Option<Playwright>; 2],
     leet: &Option<Leet>,
+    goals: &mut Goals,
 ) -> Result<()> {
     println!("{}", table::heading(options.steps, options.warm_up));
-    for &kind in &options.kinds {
-        for &size in &options.sizes {
-            let page = Page { kind, elements: size as usize };
-            let server = Server::start(page)?;
-            let trial = Trial {
-                browser,
-                origin: server.origin(),
-                page,
-                warm_up: options.warm_up as usize,
-                steps: options.steps as usize,
-                user_rules: 0,
-            };
-            let row = Row {
-                page,
-                leet: leet.as_ref().map(|tool| tool.time(&trial)).transpose()?,
-                bare: bare.as_ref().map(|tool| tool.time(&trial)).transpose()?,
-                axe: axe.as_ref().map(|tool| tool.time(&trial)).transpose()?,
-            };
-            println!("{row}");
-        }
+    let sizes = |kind| if kind == Kind::Docs { vec![DOCS_ELEMENTS] } else { options.sizes.clone() };
+    let pages = |work| {
+        let kinds = options.kinds.iter().take(if work == Work::Click { usize::MAX } else { 1 });
+        kinds.flat_map(move |&kind| {
+            sizes(kind).into_iter().map(move |size| (work, Page { kind, elements: size as usize }))
+        })
+    };
+    for (work, page) in options.work.iter().copied().flat_map(pages) {
+        let (server, share) = (Server::start(page)?, if work == Work::Click { 1 } else { 5 });
+        let [warm_up, steps] =
+            [options.warm_up, options.steps].map(|count| count.div_ceil(share) as usize);
+        let trial =
+            Trial { browser, origin: server.origin(), page, work, warm_up, steps, user_rules: 0 };
+        let row = Row {
+            work,
+            page,
+            leet: leet.as_ref().map(|tool| tool.time(&trial)).transpose()?,
+            bare: bare.as_ref().map(|tool| tool.time(&trial)).transpose()?,
+            axe: axe.as_ref().map(|tool| tool.time(&trial)).transpose()?,
+        };
+        println!("{row}");
+        row.judge(goals);
     }
     Ok(())
 }

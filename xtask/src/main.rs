@@ -7,7 +7,7 @@ use xtask::{app, bench, healing, limits, relocation, study, suite, trial};
 enum Task {
     /// Install, seed and start a real application on loopback
     App(app::Options),
-    /// Time one click step beside Playwright, bare and with axe-core
+    /// Time steps, sessions and commands beside Playwright, axe-core, dogtail and Bombadil
     Bench(bench::Options),
     /// Measure healing on Django admin and Swagger UI: over an upgrade, and with each target changed
     Healing(healing::Options),

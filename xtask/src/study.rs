@@ -56,3 +56,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     Ok(())
 }
+
+/// For each sound app, how many times as many states a second LEET visits as Bombadil.
+pub fn pace(leet: &std::path::Path) -> Result<Vec<(String, f64)>> {
+    let of = |name: &Name| Ok((name.to_string(), race::pace(&Subject::prepare(*name, leet)?)?));
+    Name::value_variants().iter().map(of).collect()
+}

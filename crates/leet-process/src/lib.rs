@@ -6,7 +6,7 @@ mod system;
 
 use std::time::{Duration, Instant};
 
-pub use system::{Group, NO_SUCH_COMMAND, Piped, is_root, shell};
+pub use system::{Group, NO_SUCH_COMMAND, Piped, is_root, shell, spawn};
 
 impl Group {
     fn wait(&mut self, longest: Duration) {

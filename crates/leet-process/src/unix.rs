@@ -19,6 +19,11 @@ pub fn is_root() -> bool {
     geteuid().is_root()
 }
 
+/// In no group.
+pub fn spawn(command: &mut Command) -> io::Result<Child> {
+    command.spawn()
+}
+
 /// The shell outlasts Ctrl-C for as long as its command does.
 pub fn shell(line: &str) -> Command {
     let mut shell = Command::new("/bin/sh");

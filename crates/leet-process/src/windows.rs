@@ -7,6 +7,7 @@ use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use windows::Win32::Foundation::{HANDLE, HANDLE_FLAG_INHERIT, SetHandleInformation};
@@ -25,9 +26,21 @@ use windows::Win32::System::Threading::{
 };
 use windows::core::Owned;
 
-/// What `cmd` exits with when it cannot find the command.
-pub const NO_SUCH_COMMAND: &[i32] = &[9009];
+/// `cmd` exits with 1 when it cannot find the command, as for any other failure.
+pub const NO_SUCH_COMMAND: &[i32] = &[];
 const MOST_PROCESSES: usize = 1024;
+
+/// While a browser's pipes can be inherited, any other child would get them too.
+fn turn_to_spawn() -> MutexGuard<'static, ()> {
+    static SPAWNING: Mutex<()> = Mutex::new(());
+    SPAWNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// In no group.
+pub fn spawn(command: &mut Command) -> io::Result<Child> {
+    let _turn = turn_to_spawn();
+    command.spawn()
+}
 
 /// Nothing on Windows forbids a browser's sandbox.
 pub fn is_root() -> bool {
@@ -103,6 +116,11 @@ impl Group {
 
     /// It runs no code before it is in the job, so none of its children escapes. The console's Ctrl-C passes it by.
     pub fn spawn(&mut self, command: &mut Command) -> io::Result<&mut Child> {
+        let _turn = turn_to_spawn();
+        self.start(command)
+    }
+
+    fn start(&mut self, command: &mut Command) -> io::Result<&mut Child> {
         command
             .stdin(Stdio::null())
             .creation_flags((CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).0);
@@ -145,7 +163,10 @@ pub struct Piped(#[expect(dead_code, reason = "it is held for its end")] Group);
 impl Piped {
     /// An inherited handle has the same number in the child, and Chromium takes the two by an option.
     pub fn spawn(command: &mut Command, reads: PipeReader, writes: PipeWriter) -> io::Result<Self> {
-        let handles = [reads.as_raw_handle(), writes.as_raw_handle()];
+        let _turn = turn_to_spawn();
+        // Declared later, they are closed before the turn ends.
+        let pipes = (reads, writes);
+        let handles = [pipes.0.as_raw_handle(), pipes.1.as_raw_handle()];
         for handle in handles {
             // SAFETY: the pipes are open until this function returns.
             unsafe {
@@ -153,7 +174,7 @@ impl Piped {
             };
         }
         let mut group = Group::new(None)?;
-        group.spawn(command.arg(format!(
+        group.start(command.arg(format!(
             "--remote-debugging-io-pipes={},{}",
             handles[0].addr(),
             handles[1].addr()

@@ -1,4 +1,5 @@
 use std::io::{self, Write};
+use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
@@ -10,7 +11,9 @@ pub fn diff(file: &str, old: &str, new: &str, mut out: impl Write) -> io::Result
         return Ok(());
     }
     writeln!(out, "{BOLD}--- {0}\n+++ {0}{BOLD:#}", plain(file))?;
-    for hunk in TextDiff::from_lines(old, new).unified_diff().context_radius(1).iter_hunks() {
+    // The shortest diff of two long, unlike files takes seconds to find.
+    let diff = TextDiff::configure().timeout(Duration::from_millis(100)).diff_lines(old, new);
+    for hunk in diff.unified_diff().context_radius(1).iter_hunks() {
         writeln!(out, "{DIM}{}{DIM:#}", hunk.header())?;
         for change in hunk.iter_changes() {
             let style = match change.tag() {

@@ -111,8 +111,8 @@ pub struct Shard {
     /// From 1.
     pub number: usize,
     pub of: usize,
-    /// How many scripts all the shards share.
-    pub scripts: usize,
+    /// A hash of the names of the scripts that all the shards share.
+    pub suite: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

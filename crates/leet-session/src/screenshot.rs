@@ -70,7 +70,7 @@ impl Session<'_> {
         self.oracle.catch_up_on_secrets()?;
         let outcome = step.as_ref().map(|(step, _)| step.outcome);
         let is_dead = |event: &Event| matches!(event, Event::Crashed { .. } | Event::Hung { .. });
-        let is_dead = self.oracle.snapshot.events.iter().any(is_dead);
+        let is_dead = self.has_lost_driver || self.oracle.snapshot.events.iter().any(is_dead);
         let checked = self.oracle.check(line, step);
         let has_every_step = self.oracle.album().is_some_and(|album| album.has_every_step);
         let has_failed = matches!(outcome, Some(StepOutcome::Failed | StepOutcome::Broken));

@@ -38,6 +38,8 @@ pub struct Session<'a> {
     pub(crate) on_trial: Option<(usize, Heal)>,
     pub(crate) panel: Option<&'a dyn Panel>,
     pub(crate) has_begun: bool,
+    /// Whether the driver has failed, and is to be asked nothing more.
+    pub(crate) has_lost_driver: bool,
     pub(crate) is_picking: bool,
     /// Whether steps may come faster than a person's.
     pub(crate) is_hasty: bool,
@@ -57,6 +59,7 @@ impl<'a> Session<'a> {
             on_trial: None,
             panel: None,
             has_begun: false,
+            has_lost_driver: false,
             is_picking: false,
             is_hasty: false,
             unanswered: None,

@@ -72,6 +72,7 @@ impl Grid {
         let how = ureq::config::Config::builder()
             .tls_config(roots)
             .proxy(None)
+            .max_redirects(0)
             .http_status_as_error(false)
             .timeout_connect(Some(LONGEST_RELEASE))
             .timeout_global(Some(longest));

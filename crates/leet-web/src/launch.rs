@@ -176,6 +176,10 @@ impl Browser {
         let mut command = Command::new(executable);
         command.args(flags(mode)).arg("--remote-debugging-pipe");
         command.arg(format!("--user-data-dir={}", profile.path().display()));
+        if cfg!(windows) {
+            // A browser that starts itself anew, as it does for an administrator, loses its pipes.
+            command.args(["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"]);
+        }
         if leet_process::is_root() {
             command.arg("--no-sandbox");
         }

@@ -29,8 +29,6 @@ struct Idle {
     connection: Rc<Connection>,
     /// A browser keeps the one that it was started in.
     locale: String,
-    /// The call that closes the last context.
-    closing: CallId,
 }
 
 /// A request that is still held up would leave as soon as the next session lets all pass.
@@ -46,9 +44,8 @@ fn await_refusing(connection: &Connection, calls: Vec<CallId>, longest: Duration
 
 impl Spare {
     pub(crate) fn take(&self, wanted: &str) -> Option<(Rc<Browser>, Rc<Connection>)> {
-        let Idle { browser, connection, closing, .. } =
+        let Idle { browser, connection, .. } =
             self.0.take().filter(|idle| idle.locale == wanted)?;
-        await_refusing(&connection, vec![closing], LONGEST_CLOSING).then_some(())?;
         let detached =
             json!({ "autoAttach": false, "waitForDebuggerOnStart": false, "flatten": true });
         let calls = [("Fetch.disable", json!({})), ("Target.setAutoAttach", detached)]
@@ -101,11 +98,14 @@ impl Drop for WebDriver {
         }
         let closing =
             self.connection.send(None, "Target.disposeBrowserContext", self.in_context(json!({})));
+        // The next session's reset must come after all that this one does.
+        if !await_refusing(&self.connection, vec![closing], LONGEST_CLOSING) {
+            return;
+        }
         self.options.spare.0.replace(Some(Idle {
             browser: self.browser.clone(),
             connection: self.connection.clone(),
             locale: environment.locale.clone(),
-            closing,
         }));
     }
 }

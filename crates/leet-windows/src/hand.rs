@@ -50,6 +50,8 @@ impl Touch {
 #[derive(Default)]
 pub struct Hand {
     pub double_click_time: Duration,
+    /// Whether the last input was one that moves the focus.
+    pub may_have_left: bool,
     /// The press under way, and whether it has been told.
     down: Option<(Touch, bool)>,
     /// The last click, if the next may make a double click of it.
@@ -73,6 +75,7 @@ fn valued(widget: Widget<'_>) -> Option<Widget<'_>> {
 impl Hand {
     /// `tree` is as it was before the input.
     pub fn follow(&mut self, raw: Raw, tree: &Tree) -> Vec<Input> {
+        self.may_have_left = !matches!(raw, Raw::Key(Chord { key: Key::Character(_), .. }, _));
         match raw {
             Raw::Down(touch) => Vec::from_iter(self.went_down(touch, tree)),
             Raw::Up(touch) => Vec::from_iter(self.went_up(&touch, tree)),
@@ -209,7 +212,10 @@ impl Hand {
         let own =
             tree.snapshot.widgets().find(|widget| tree.places[&widget.handle].window == window);
         let focus = own.filter(|own| own.is(States::EDITABLE)).or(tree.focus());
-        let is_in_menu = tree.snapshot.with_role(Role::Menu).next().is_some();
+        // WPF calls its menu bar a menu too.
+        let is_in_menu = tree.snapshot.windows().any(|window| window.role == Role::Menu)
+            || focus
+                .is_some_and(|focus| matches!(focus.role, Role::MenuItem | Role::MenuItemCheckbox));
         let focus = focus.filter(|_| !is_in_menu);
         let field = focus.filter(|focus| focus.is(States::EDITABLE) && !focus.is(States::READONLY));
         (self.framed, self.last_click) = (None, None);
@@ -250,7 +256,7 @@ impl Hand {
             // These may be a password's, in a field that no provider tells of.
             _ if matches!(chord.key, Key::Character(_))
                 && is_plain
-                && own.is_none()
+                && (own.is_none() || focus.is_none_or(|focus| !focus.role.is_control()))
                 && !is_in_menu =>
             {
                 vec![Input::Unsupported("typing in something that LEET cannot see".to_owned())]

@@ -91,6 +91,10 @@ impl WindowsDriver {
             Command::Wheel { aim, by } => send::wheel(self.reach(*aim)?, *by, aim.manner.held)?,
             Command::Scroll { widget, to } => self.operate(*widget, Operation::Scroll(*to))?,
             Command::ScrollTo(widget) => drop(self.reach((*widget).into())?),
+            // Windows Forms does not return from the pattern's call until a dialog that it opens has closed.
+            Command::Invoke(widget) if self.reach((*widget).into()).is_ok() => {
+                self.click((*widget).into(), Button::Left, 1)?;
+            }
             Command::Invoke(widget) => {
                 self.operate(*widget, Operation::Invoke).or_else(|stop| {
                     let own = self.place(*widget).ok().filter(|_| {
@@ -111,6 +115,9 @@ impl WindowsDriver {
                     self.click((*widget).into(), Button::Left, 1)?;
                     self.wait_until_settled(WITHIN_GESTURE)?;
                 }
+                if !self.widget(*widget)?.subtree().any(|part| part.is(States::FOCUSED)) {
+                    return Err(Obstacle::Impossible.into());
+                }
                 // Older fields know no Control+A.
                 let all = [
                     chord(Modifiers::CONTROL, NamedKey::Home),
@@ -119,9 +126,9 @@ impl WindowsDriver {
                 self.press(
                     all.into_iter().chain(text.is_empty().then(|| NamedKey::Backspace.into())),
                 )?;
-                send::text(text)?;
+                self.write(text)?;
             }
-            Command::Write(text) => self.take_keys().and_then(|()| Ok(send::text(text)?))?,
+            Command::Write(text) => self.write(text)?,
             Command::SelectText { widget, text } => self.select_text(*widget, text)?,
             Command::Choose { widget, options } => {
                 let list = self.widget(*widget)?;
@@ -284,7 +291,9 @@ impl WindowsDriver {
         if self.operate(widget, Operation::Select(text)).is_ok() {
             return Ok(());
         }
-        let whole = self.widget(widget)?.value.clone().ok_or(Obstacle::Impossible)?;
+        let is_field = window::class(self.place(widget)?.window).to_lowercase().contains("edit");
+        let whole =
+            self.widget(widget)?.value.clone().filter(|_| is_field).ok_or(Obstacle::Impossible)?;
         // A field counts in UTF-16, with two units for a line break.
         let length = |text: &str| text.encode_utf16().count() + text.matches('\n').count();
         let start = length(&whole[..whole.find(text).ok_or(Obstacle::NoSuchText)?]);
@@ -302,6 +311,14 @@ impl WindowsDriver {
         } else {
             Err(Obstacle::NoWindow.into())
         }
+    }
+
+    /// Another app may come to the front at any moment, and must get no more of a password.
+    fn write(&mut self, text: &str) -> Done {
+        text.replace("\r\n", "\n").chars().try_for_each(|character| {
+            self.take_keys()?;
+            Ok(send::character(character)?)
+        })
     }
 
     fn press(&mut self, chords: impl IntoIterator<Item = Chord>) -> Done {

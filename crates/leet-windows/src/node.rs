@@ -183,6 +183,15 @@ impl Node {
         (!matches!(kind, Kind::Pane | Kind::Custom)).then_some(kind)
     }
 
+    /// Takes these out of what it holds. UI Automation lists a dialog under its owner, as well as by itself.
+    pub fn drop_windows(&mut self, windows: &[WindowId]) {
+        let own = self.window();
+        self.children.retain(|child| {
+            child.window().is_none_or(|id| Some(id) == own || !windows.contains(&id))
+        });
+        self.children.iter_mut().for_each(|child| child.drop_windows(windows));
+    }
+
     pub fn window(&self) -> Option<WindowId> {
         self.number(Property::Window).map(|number| number as i64 as WindowId).filter(|id| *id != 0)
     }

@@ -26,6 +26,7 @@ impl Reader {
             dpi: window::dpi(*id),
             root: self.toplevel(*id),
         }));
+        all.iter_mut().for_each(|toplevel| toplevel.root.drop_windows(toplevels));
         // A closed list's items are read from the list itself, and so are an open one's.
         all.retain(|toplevel| toplevel.root.text(Property::ClassName) != Some("ComboLBox"));
         all

@@ -51,7 +51,11 @@ impl WindowsDriver {
         let is_known = |id| self.tree.places.values().any(|place| place.window == id);
         let is_ahead = match &raw {
             Raw::Down(touch) => !is_known(touch.toplevel),
-            Raw::Key(_, focus) => !is_known(*focus),
+            // Where all controls share one window, only a read tells which has the focus.
+            Raw::Key(_, focus) => {
+                let sharers = self.tree.places.values().filter(|place| place.window == *focus);
+                !is_known(*focus) || self.is_stale && self.hand.may_have_left && sharers.count() > 1
+            }
             Raw::Up(_) | Raw::Wheel(..) => false,
         };
         if is_ahead {

@@ -10,6 +10,8 @@ const MULTILINE: u32 = 0x4;
 const PASSWORD: u32 = 0x20;
 const READ_ONLY: u32 = 0x800;
 const NO_PREFIX: u32 = 0x80;
+const OWNER_DRAWN: u32 = 0x30;
+const HAS_STRINGS: u32 = 0x200;
 /// A longer list is read only in part.
 const MOST_ITEMS: usize = 2_000;
 
@@ -100,7 +102,10 @@ pub fn describe(window: &Window, ask: &impl Messages) -> Node {
             0..=2 | 0xb | 0xc => labelled(Kind::Text),
             _ => node,
         },
-        "combobox" => combo_box(control(Kind::ComboBox), style & 3 == 3, ask),
+        "combobox" => {
+            let has_texts = style & OWNER_DRAWN == 0 || style & HAS_STRINGS != 0;
+            combo_box(control(Kind::ComboBox), style & 3 == 3 && has_texts, ask)
+        }
         "listbox" => list_box(control(Kind::List), window.inside, ask),
         "msctls_trackbar32" => {
             let numbers =

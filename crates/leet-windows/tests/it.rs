@@ -241,3 +241,22 @@ fn a_keys_code_leads_back_to_it() {
         assert_eq!(keys::code(key).and_then(keys::key), Some(key));
     }
 }
+
+#[test]
+fn letters_are_no_keys_in_a_password_field_beside_a_menu_or_in_what_draws_itself() {
+    let key = Raw::Key(Chord { modifiers: Modifiers::empty(), key: Key::Character('x') }, WINDOW);
+    let focused = |kind| node(kind, "Own", [110, 140, 80, 20]).with(Property::HasFocus, true);
+    let bar = || node(Kind::Menu, "Bar", [100, 100, 600, 20]);
+    let tree = tree_of([bar(), focused(Kind::Edit).with(Property::IsPassword, true)]);
+    assert!(matches!(Hand::default().follow(key.clone(), &tree)[..], [Input::Edit { .. }]));
+    let tree = tree_of([bar(), focused(Kind::Pane)]);
+    assert!(matches!(Hand::default().follow(key, &tree)[..], [Input::Unsupported(_)]));
+}
+
+#[test]
+fn a_dialog_is_taken_out_of_its_owner() {
+    let dialog = node(Kind::Window, "Ask", [0, 0, 9, 9]).with(Property::Window, 8);
+    let mut owner = holding(node(Kind::Window, "App", [0, 0, 99, 99]), [dialog, node(Kind::Button, "Go", [0, 0, 9, 9])]);
+    owner.drop_windows(&[WINDOW, 8]);
+    assert_eq!(Vec::from_iter(owner.children.iter().map(|child| child.kind())), [Some(Kind::Button)]);
+}

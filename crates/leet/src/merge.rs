@@ -49,10 +49,12 @@ impl<'a> Merger<'a> {
     pub fn copy(&mut self, run: &Path, mut earlier: Vec<Attempt>) -> Result<(), Problem> {
         let (Self { output, rules }, saved) = (self, saved::open(run, None)?);
         let (mut own, mut is_open) = (saved.rules, false);
+        let cut_off = || Problem::new(Blame::Surroundings, format!("the run in {} was cut off", run.display()));
         for entry in saved.entries {
             let mut entry = entry?;
             match &mut entry {
                 Entry::Suite(Suite { shard, .. }) => *shard = None,
+                Entry::Session { .. } if is_open => output.abandon([cut_off()], false)?,
                 Entry::Session { .. } => is_open = true,
                 Entry::Rechecked { rules: new, .. } => {
                     add_rules(rules, new);
@@ -89,10 +91,6 @@ impl<'a> Merger<'a> {
                 earlier.drain(..).try_for_each(|attempt| output.log(&Entry::Attempt(attempt)))?;
             }
         }
-        if is_open {
-            let message = format!("the run in {} was cut off", run.display());
-            output.abandon([Problem::new(Blame::Surroundings, message)], false)?;
-        }
-        Ok(())
+        if is_open { output.abandon([cut_off()], false) } else { Ok(()) }
     }
 }

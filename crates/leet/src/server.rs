@@ -1,5 +1,6 @@
 //! The app's server, where LEET is to start it.
 
+use std::fs::File;
 use std::io;
 use std::net::TcpStream;
 use std::sync::{Mutex, PoisonError};
@@ -9,7 +10,7 @@ use leet_model::{DriverError, Interrupt};
 use leet_process::Group;
 use leet_run::{Blame, Problem};
 use leet_session::{Base, Halt};
-use url::Url;
+use url::{Origin, Url};
 
 use crate::shell;
 
@@ -27,11 +28,35 @@ pub struct Server {
 
 #[derive(Default)]
 struct State {
-    /// That of the first session that needed it.
-    address: Option<Url>,
-    group: Option<Group>,
+    running: Option<Running>,
+    /// The addresses at which it has been ready.
+    ready_at: Vec<Origin>,
     /// Why it did not start, which no later session waits to learn again.
     failure: Option<Problem>,
+}
+
+struct Running {
+    group: Group,
+    said: File,
+    since: Instant,
+}
+
+fn cannot_run(error: io::Error) -> Problem {
+    Problem::new(Blame::Surroundings, format!("cannot run the --server command: {error}"))
+}
+
+impl Running {
+    fn start(command: &str) -> io::Result<Self> {
+        let (mut group, said, mut shell) = (Group::new(None)?, tempfile::tempfile()?, leet_process::shell(command));
+        group.spawn(shell.stdout(said.try_clone()?).stderr(said.try_clone()?))?;
+        Ok(Self { group, said, since: Instant::now() })
+    }
+
+    /// A command that ends well may have left the server running.
+    fn failure(&mut self) -> Option<Problem> {
+        let status = self.group.members.first_mut()?.try_wait().ok()?.filter(|status| !status.success())?;
+        Some(shell::failed("--server", status, &shell::text_of(&mut self.said).unwrap_or_default()))
+    }
 }
 
 fn is_listening(address: &Url) -> bool {
@@ -46,23 +71,35 @@ impl Server {
 
     /// Returns once it is ready. It is started if nothing listens at the app's address, and so again if it has gone away.
     pub fn ensure(&self, base: &Base, interrupt: &Interrupt) -> Result<(), Halt> {
-        let Some(own) = Url::parse(&base.without_login()).ok().filter(Url::has_host) else {
-            return Ok(());
-        };
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let address = state.address.get_or_insert(own).clone();
-        if let Some(problem) = &state.failure {
-            return Err(problem.clone().into());
-        }
-        if is_listening(&address) {
+        let Some(address) = Url::parse(&base.without_login()).ok().filter(Url::has_host) else { return Ok(()) };
+        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let (is_up, was_up) = (is_listening(&address), state.ready_at.contains(&address.origin()));
+        // A second address that answers may be another app's.
+        if is_up && !state.ready_at.is_empty() {
             return Ok(());
         }
-        state.group = None;
-        state.group = Some(self.start(&address, interrupt).inspect_err(|halt| {
-            if let Halt::Problem(problem) = halt {
-                state.failure = Some(problem.clone());
+        state.failure.clone().map_or(Ok(()), Err)?;
+        if !is_up && (was_up || state.running.is_none()) {
+            state.running = None;
+            state.running = Some(Running::start(&self.command).map_err(cannot_run)?);
+            state.ready_at.clear();
+        }
+        let since = state.running.as_ref().map_or_else(Instant::now, |running| running.since);
+        while let Some(wrong) = self.unreadiness(&address) {
+            if interrupt.is_raised() {
+                return Err(DriverError::Interrupted.into());
             }
-        })?);
+            let late = (since.elapsed() > LONGEST_START).then(|| {
+                Problem::new(Blame::Surroundings, format!("{wrong} after {} s", LONGEST_START.as_secs()))
+                    .help("check that the --server command serves that address")
+            });
+            if let Some(problem) = state.running.as_mut().and_then(Running::failure).or(late) {
+                state.failure = Some(problem.clone()).filter(|_| state.ready_at.is_empty());
+                return Err(problem.into());
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        state.ready_at.push(address.origin());
         Ok(())
     }
 
@@ -80,46 +117,11 @@ impl Server {
             .timeout_global(Some(LONGEST_ANSWER));
         how.build().call().err().map(|error| format!("{page} is not ready ({error})"))
     }
-
-    fn start(&self, address: &Url, interrupt: &Interrupt) -> Result<Group, Halt> {
-        let problem = |message| Problem::new(Blame::Surroundings, message);
-        let failure =
-            |error: io::Error| problem(format!("cannot run the --server command: {error}"));
-        let (mut group, mut said) =
-            (Group::new(None).map_err(failure)?, tempfile::tempfile().map_err(failure)?);
-        let mut shell = leet_process::shell(&self.command);
-        shell.stdout(said.try_clone().map_err(failure)?).stderr(said.try_clone().map_err(failure)?);
-        let (process, start) = (group.spawn(&mut shell).map_err(failure)?, Instant::now());
-        while let Some(wrong) = self.unreadiness(address) {
-            // One that ends well may have left the server running.
-            if let Some(status) =
-                process.try_wait().map_err(failure)?.filter(|status| !status.success())
-            {
-                return Err(shell::failed(
-                    "--server",
-                    status,
-                    &shell::text_of(&mut said).map_err(failure)?,
-                )
-                .into());
-            }
-            if interrupt.is_raised() {
-                return Err(DriverError::Interrupted.into());
-            }
-            if start.elapsed() > LONGEST_START {
-                let problem = problem(format!("{wrong} after {} s", LONGEST_START.as_secs()));
-                return Err(problem
-                    .help("check that the --server command serves that address")
-                    .into());
-            }
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        Ok(group)
-    }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
         let state = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);
-        state.group.iter_mut().for_each(|group| group.interrupt(LONGEST_END));
+        state.running.iter_mut().for_each(|running| running.group.interrupt(LONGEST_END));
     }
 }

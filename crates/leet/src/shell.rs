@@ -21,7 +21,7 @@ pub fn run(option: &str, command: &str, interrupt: &Interrupt) -> Result<String,
     let mut shell = leet_process::shell(command);
     shell.stdin(Stdio::null());
     shell.stdout(said.try_clone().map_err(failure)?).stderr(said.try_clone().map_err(failure)?);
-    let mut child = shell.spawn().map_err(failure)?;
+    let mut child = leet_process::spawn(&mut shell).map_err(failure)?;
     let status = loop {
         if interrupt.is_raised() {
             let _ = child.kill().and_then(|()| child.wait());

@@ -108,7 +108,7 @@ impl Site {
     }
 }
 
-pub(super) fn media_type(address: &str) -> &'static str {
+pub fn media_type(address: &str) -> &'static str {
     match address.rsplit('.').next() {
         Some("css") => "text/css",
         Some("js") => "text/javascript",

@@ -12,6 +12,7 @@ use leet_model::{Driver, Environment, Needs};
 use serde::Deserialize;
 
 use super::Options;
+use super::goals::Goals;
 use super::leet::{Leet, step_times};
 use super::measure::{self, median};
 use crate::{command, paths, release};
@@ -74,7 +75,7 @@ fn private_desktop() -> Result<Desktop> {
     })?)
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub(super) fn run(options: &Options, goals: &mut Goals) -> Result<()> {
     let (leet, warm_up) = (Leet::build()?, options.warm_up as usize);
     let steps = warm_up + options.steps as usize;
     println!(
@@ -93,6 +94,14 @@ pub fn run(options: &Options) -> Result<()> {
             subject.command,
             (click + walk) / step,
             walk / first,
+        );
+        let against = "dogtail with no delays, then a pyatspi walk";
+        goals.note(
+            "One checked desktop step",
+            against,
+            10.0,
+            (click + walk) / step,
+            subject.command,
         );
     }
     Ok(())

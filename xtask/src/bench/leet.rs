@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::Trial;
-use super::measure::{self, Cost, Finished, median};
+use super::measure::{self, Cost, median};
+use super::work;
 use crate::release;
 
-/// The browser's start varies by more than many steps cost, so one pair of runs is too few.
-const ROUNDS: usize = 3;
-const CLICK: &str = "click button \"Add one\"";
+/// The lines above the steps that are timed.
+const HEAD: usize = 4;
 
 pub struct Leet {
     pub executable: PathBuf,
@@ -35,30 +35,13 @@ struct Step {
     ms: f64,
 }
 
-struct Replay {
-    process: Finished,
-    click_ms: Vec<f64>,
-}
-
 impl Leet {
     pub fn build() -> Result<Self> {
         Ok(Self { executable: release::build()? })
     }
 
     pub fn time(&self, trial: &Trial) -> Result<Cost> {
-        let (mut reported, mut by_wall_clock, mut peak_kib) = (Vec::new(), Vec::new(), None);
-        for _ in 0..ROUNDS {
-            let short = self.replay(trial, trial.warm_up)?;
-            let long = self.replay(trial, trial.warm_up + trial.steps)?;
-            reported.extend(&long.click_ms[trial.warm_up..]);
-            by_wall_clock.push((long.process.wall_ms - short.process.wall_ms) / trial.steps as f64);
-            peak_kib = peak_kib.max(long.process.peak_kib);
-        }
-        let wall_clock_step_ms = Some(median(by_wall_clock));
-        Ok(Cost { step_ms: median(reported), wall_clock_step_ms, peak_kib })
-    }
-
-    fn replay(&self, trial: &Trial, clicks: usize) -> Result<Replay> {
+        let clicks = trial.warm_up + trial.steps;
         let folder = tempfile::tempdir()?;
         let script = script(trial, clicks);
         fs::write(folder.path().join("bench.leet"), script.join("\n") + "\n")?;
@@ -74,10 +57,19 @@ impl Leet {
         let process = measure::run(leet.current_dir(&folder).env("LEET_BROWSER", trial.browser))?;
 
         let steps = step_times(folder.path())?.into_iter();
-        let click_ms: Vec<_> =
-            steps.filter(|(line, _)| script[line - 1] == CLICK).map(|(_, ms)| ms).collect();
+        let mut click_ms: Vec<_> = steps
+            .filter(|(line, _)| (HEAD + 1..=HEAD + clicks).contains(line))
+            .map(|(_, ms)| ms)
+            .collect();
         ensure!(click_ms.len() == clicks, "leet timed {} of {clicks} clicks", click_ms.len());
-        Ok(Replay { process, click_ms })
+        // What no step's own time holds is the start and the end.
+        let all_steps: f64 = step_times(folder.path())?.iter().map(|(_, ms)| ms).sum();
+        let outside_ms = Some(process.wall_ms - all_steps);
+        Ok(Cost {
+            step_ms: median(click_ms.split_off(trial.warm_up)),
+            outside_ms,
+            peak_kib: process.peak_kib,
+        })
     }
 }
 
@@ -97,7 +89,7 @@ fn script(trial: &Trial, clicks: usize) -> Vec<String> {
         String::new(),
         format!("open \"{}\"", trial.page.path()),
     ];
-    lines.resize(lines.len() + clicks, CLICK.to_owned());
+    lines.extend(trial.work.steps().iter().cycle().take(clicks).map(work::Step::for_leet));
     lines.push(format!("expect status \"Count\" text \"{clicks}\""));
     lines
 }

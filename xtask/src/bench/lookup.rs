@@ -22,7 +22,7 @@ const LOOKUPS: usize = 21;
 pub fn run(options: &Options, browser: &Path) -> Result<()> {
     let leet = Leet::build()?;
     println!("\n| Page | Widgets | Lookup by similarity | A frame ÷ that |\n|---|---:|---:|---:|");
-    for &kind in &options.kinds {
+    for &kind in options.kinds.iter().take(2) {
         for &size in &options.sizes {
             let (page, folder) = (Page { kind, elements: size as usize }, tempfile::tempdir()?);
             let server = Server::start(page)?;

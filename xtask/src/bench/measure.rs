@@ -16,8 +16,8 @@ const MEMORY_SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub step_ms: f64,
-    /// The same by another method, for a tool whose own timings are under test.
-    pub wall_clock_step_ms: Option<f64>,
+    /// The process's time outside all its steps, for a tool whose own timings are under test.
+    pub outside_ms: Option<f64>,
     pub peak_kib: Option<u32>,
 }
 

@@ -1,15 +1,21 @@
 //! Generated pages with an exact number of elements.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
 
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 const FRAME: &str = include_str!("../../bench/page.html");
+const CONTROLS: &str = include_str!("../../bench/controls.html");
+const VEC: &str = "/std/vec/struct.Vec.html";
 const FRAMES: usize = 20;
 const CONTENT: &str = "<!-- content -->";
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     /// A data table with a checkbox, a link and a button in each row
     Table,
@@ -19,33 +25,33 @@ pub enum Kind {
     Frames,
     /// A shadow root for every four elements
     Shadows,
+    /// Branches that are 36 elements deep
+    Tree,
+    /// The cards, all of which React renders again at each click
+    React,
+    /// The cards, with a spinner and a text that changes at each frame
+    Animated,
+    /// The page on `Vec` in the toolchain's Rust docs, whatever the size
+    Docs,
 }
 
 impl Kind {
     fn container(self) -> &'static str {
         match self {
             Self::Table => include_str!("../../bench/table.html"),
-            Self::Cards | Self::Frames | Self::Shadows => include_str!("../../bench/cards.html"),
+            Self::React => include_str!("../../bench/react.html"),
+            Self::Animated => include_str!("../../bench/animated.html"),
+            _ => include_str!("../../bench/cards.html"),
         }
     }
 
     fn item(self) -> &'static str {
         match self {
             Self::Table => include_str!("../../bench/row.html"),
-            Self::Cards | Self::Frames => include_str!("../../bench/card.html"),
             Self::Shadows => include_str!("../../bench/shadow.html"),
+            Self::Tree => include_str!("../../bench/branch.html"),
+            _ => include_str!("../../bench/card.html"),
         }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Table => "table",
-            Self::Cards => "cards",
-            Self::Frames => "frames",
-            Self::Shadows => "shadows",
-        })
     }
 }
 
@@ -57,13 +63,27 @@ pub struct Page {
 
 impl Page {
     pub fn path(self) -> String {
-        format!("/{}/{}", self.kind, self.elements)
+        if self.kind == Kind::Docs {
+            VEC.to_owned()
+        } else {
+            format!("/{}/{}", self.kind, self.elements)
+        }
     }
 
     /// Each of its documents by path, on a server at this port.
-    pub fn documents(self, port: u16) -> BTreeMap<String, String> {
-        let room = self.elements - count_elements(FRAME);
+    pub fn documents(self, port: u16) -> Result<BTreeMap<String, String>> {
+        let frame = FRAME.replace("<!-- controls -->", CONTROLS);
+        let room = self.elements - count_elements(&frame);
         let (content, inner) = match self.kind {
+            Kind::Docs => {
+                let page = fs::read_to_string(rust_docs()?.join(&VEC[1..]))
+                    .context("run: rustup component add rust-docs")?;
+                let start = r#"<section id="main-content" class="content">"#;
+                let added = format!(
+                    r#"{start}{CONTROLS}<script type="module" src="/counter.js"></script>"#
+                );
+                return Ok([(self.path(), page.replacen(start, &added, 1))].into());
+            }
             Kind::Frames => {
                 let hosts = ["127.0.0.1", "localhost"].iter().cycle().take(FRAMES);
                 let frame = |host| {
@@ -76,7 +96,7 @@ impl Page {
             }
             _ => (self.content(room), String::new()),
         };
-        [(self.path(), FRAME.replace(CONTENT, &content)), ("/inner".to_owned(), inner)].into()
+        Ok([(self.path(), frame.replace(CONTENT, &content)), ("/inner".to_owned(), inner)].into())
     }
 
     fn content(self, elements: usize) -> String {
@@ -88,6 +108,11 @@ impl Page {
         let filler = "<p>A footnote.</p>".repeat(room % count_elements(item));
         container.replace(CONTENT, &items) + &filler
     }
+}
+
+pub fn rust_docs() -> Result<PathBuf> {
+    let sysroot = crate::command::output(Command::new("rustc").args(["--print", "sysroot"]))?;
+    Ok(PathBuf::from(sysroot.trim()).join("share/doc/rust/html"))
 }
 
 fn count_elements(html: &str) -> usize {
@@ -103,10 +128,10 @@ mod tests {
 
     #[test]
     fn a_page_has_exactly_the_elements_asked_for() {
-        for kind in [Kind::Table, Kind::Cards, Kind::Shadows] {
+        for kind in [Kind::Table, Kind::Cards, Kind::Shadows, Kind::Tree, Kind::Animated] {
             for elements in [50, 200, 2_001] {
                 let page = Page { kind, elements };
-                assert_eq!(count_elements(&page.documents(0)[&page.path()]), elements);
+                assert_eq!(count_elements(&page.documents(0).unwrap()[&page.path()]), elements);
             }
         }
     }

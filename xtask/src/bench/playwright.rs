@@ -43,6 +43,9 @@ impl Playwright {
         node.arg("--browser").arg(trial.browser);
         node.arg("--url").arg(format!("{}{}", trial.origin, trial.page.path()));
         node.arg("--clicks").arg(clicks.to_string());
+        node.args(
+            trial.work.steps().iter().map(|step| format!("--step={}", step.for_playwright())),
+        );
         node.args((self.checks == Checks::Axe).then_some("--axe"));
         let process = measure::run(&mut node)?;
 
@@ -56,6 +59,6 @@ impl Playwright {
             "the page has {elements} elements, not {intended}"
         );
         let step_ms = median(click_ms.split_off(trial.warm_up));
-        Ok(Cost { step_ms, wall_clock_step_ms: None, peak_kib: process.peak_kib })
+        Ok(Cost { step_ms, outside_ms: None, peak_kib: process.peak_kib })
     }
 }

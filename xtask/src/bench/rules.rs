@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::leet::Leet;
 use super::page::Page;
 use super::server::Server;
+use super::work::Work;
 use super::{Options, Trial, measure};
 use crate::paths;
 
@@ -19,12 +20,20 @@ pub fn run(options: &Options, browser: &Path) -> Result<()> {
     let leet = Leet::build()?;
     println!("\n| Work | Small | Large | Large ÷ small |\n|---|---:|---:|---:|");
     let elements = *options.sizes.iter().max().context("no size is given")? as usize;
-    for &kind in &options.kinds {
+    for &kind in options.kinds.iter().take(2) {
         let page = Page { kind, elements };
         let server = Server::start(page)?;
         let (warm_up, steps) = (options.warm_up as usize, options.steps as usize);
         let time = |user_rules| {
-            leet.time(&Trial { browser, origin: server.origin(), page, warm_up, steps, user_rules })
+            leet.time(&Trial {
+                browser,
+                origin: server.origin(),
+                page,
+                work: Work::Click,
+                warm_up,
+                steps,
+                user_rules,
+            })
         };
         let [few, many] = FEW_AND_MANY_RULES.map(time);
         let (few, many) = (few?.step_ms, many?.step_ms);

@@ -69,6 +69,13 @@ pub fn run(apps: &[Subject], options: &Options) -> Result<()> {
     Ok(())
 }
 
+pub fn pace(app: &Subject) -> Result<f64> {
+    let rate = |Score { states, seconds, .. }| states as f64 / seconds;
+    let (own, peer) = (rate(leet(app, 1, 20)?), rate(bombadil(app, 20)?));
+    println!("\nExploring {}: LEET {own:.1} states a second, Bombadil {peer:.1}", app.name);
+    Ok(own / peer)
+}
+
 fn thrown(app: &Subject) -> Result<usize> {
     let errors = app.errors()?;
     Ok(BTreeSet::from_iter(

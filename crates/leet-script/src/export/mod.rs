@@ -43,7 +43,10 @@ impl Source<'_> {
         let is_head =
             |line: &Line| line.item.as_ref().is_some_and(|item| !matches!(item, Item::Step(_)));
         let start = self.script.lines.iter().rposition(is_head).map_or(0, |last| last + 1);
-        let (mut pieces, mut program) = (Vec::new(), self.program.iter().peekable());
+        let tags = self.script.items().filter(|(_, item)| matches!(item, Item::Tags(_)));
+        let mut pieces =
+            Vec::from_iter(tags.map(|(_, tags)| Piece::Comment(crate::print_item(tags))));
+        let mut program = self.program.iter().peekable();
         let mut last_steps = None;
         for line in &self.script.lines[start..] {
             let comment =

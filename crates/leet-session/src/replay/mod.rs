@@ -216,11 +216,15 @@ impl<'s, 'a> Replay<'s, 'a> {
             ) => StepOutcome::Failed,
             Err(_) => StepOutcome::Broken,
         };
-        if matches!(
-            result,
-            Err(Halt::Driver(DriverError::Unreachable { .. } | DriverError::Closed))
-        ) {
-            // The browser's own error page says nothing of the app.
+        self.session.has_lost_driver =
+            matches!(result, Err(Halt::Driver(DriverError::Failed { .. })));
+        if self.session.has_lost_driver
+            || matches!(
+                result,
+                Err(Halt::Driver(DriverError::Unreachable { .. } | DriverError::Closed))
+            )
+        {
+            // The browser's own error page says nothing of the app, nor does half a step.
             self.session.driver.take();
         }
         self.session.catch_up()?;

@@ -10,7 +10,7 @@ use windows::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows::Win32::System::Threading::GetCurrentThreadId;
 use windows::Win32::UI::Accessibility::{HWINEVENTHOOK, SetWinEventHook};
 use windows::Win32::UI::Input::KeyboardAndMouse::{
-    GetKeyState, GetKeyboardLayout, ToUnicodeEx, VK_CAPITAL, VK_PACKET,
+    GetAsyncKeyState, GetKeyState, GetKeyboardLayout, ToUnicodeEx, VK_CAPITAL, VK_PACKET,
 };
 use windows::Win32::UI::WindowsAndMessaging::*;
 
@@ -172,6 +172,14 @@ impl Listener {
             .contains(&window::owner(window).1)
     }
 
+    /// No hook hears of a key that comes up while the screen is locked.
+    fn forget_released(&mut self) {
+        // SAFETY: it takes no pointer.
+        let is_down = |code: &u16| unsafe { GetAsyncKeyState((*code).into()) } < 0;
+        let released = keys::MODIFIERS.iter().filter(|(_, codes)| !codes.iter().any(is_down));
+        released.for_each(|(modifier, _)| self.held.remove(*modifier));
+    }
+
     fn pointed(&mut self, message: u32, event: &MSLLHOOKSTRUCT) -> Option<Raw> {
         let at = (event.pt.x, event.pt.y);
         let button = match message {
@@ -183,6 +191,7 @@ impl Listener {
             WM_MBUTTONDOWN | WM_MBUTTONUP => Button::Middle,
             _ => Button::Left,
         };
+        self.forget_released();
         let toplevel = window::at(at);
         let info = window::info(toplevel);
         let is_inside = rect(info.rcClient).contains(at)
@@ -219,6 +228,7 @@ impl Listener {
             self.held.set(modifier, is_down);
             return None;
         }
+        self.forget_released();
         let switches_apps = self.held.contains(Modifiers::ALT)
             && matches!(keys::key(code), Some(Key::Named(NamedKey::Tab | NamedKey::Escape)));
         if !is_down || !self.is_apps(front) || self.held.contains(Modifiers::META) || switches_apps

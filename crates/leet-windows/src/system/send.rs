@@ -136,9 +136,9 @@ impl Drop for Pressed {
     }
 }
 
-/// As characters, and so on any layout.
-pub fn text(text: &str) -> Sent {
-    text.replace("\r\n", "\n").chars().try_for_each(|character| match character {
+/// As itself, and so on any layout.
+pub fn character(character: char) -> Sent {
+    match character {
         '\n' => chord(NamedKey::Enter.into()),
         _ => {
             let units = character.encode_utf16(&mut [0; 2]).to_vec();
@@ -146,7 +146,7 @@ pub fn text(text: &str) -> Sent {
                 [true, false].map(|is_down| keyboard(0, unit, KEYEVENTF_UNICODE, is_down))
             })))
         }
-    })
+    }
 }
 
 pub fn chord(Chord { modifiers, key: wanted }: Chord) -> Sent {
@@ -159,7 +159,7 @@ pub fn chord(Chord { modifiers, key: wanted }: Chord) -> Sent {
             // Its upper byte has Shift, Control and Alt, from the lowest bit.
             let Some([code, bits]) = found.filter(|found| *found != -1).map(i16::to_le_bytes)
             else {
-                return text(&character.to_string());
+                return self::character(character);
             };
             let needed = [Modifiers::SHIFT, Modifiers::CONTROL, Modifiers::ALT]
                 .into_iter()

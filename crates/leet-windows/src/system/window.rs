@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use leet_model::Rect;
 use windows::Win32::Foundation::{ERROR_TIMEOUT, GetLastError, HWND, LPARAM, POINT, RECT, WPARAM};
+use windows::Win32::Graphics::Gdi::{MONITOR_DEFAULTTONEAREST, MonitorFromWindow};
 use windows::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
 use windows::Win32::UI::HiDpi::{
-    DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, GetDpiForWindow, SetProcessDpiAwarenessContext,
+    DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, GetDpiForMonitor, MDT_EFFECTIVE_DPI,
+    SetProcessDpiAwarenessContext,
 };
 use windows::Win32::UI::Input::KeyboardAndMouse::GetDoubleClickTime;
 use windows::Win32::UI::WindowsAndMessaging::*;
@@ -33,9 +35,15 @@ pub fn double_click_time() -> Duration {
     Duration::from_millis(unsafe { GetDoubleClickTime() }.into())
 }
 
+/// Its monitor's. The window's own is 96 in an app that the system scales.
 pub fn dpi(window: WindowId) -> u32 {
-    // SAFETY: it takes no pointer.
-    unsafe { GetDpiForWindow(handle(window)) }
+    let (mut across, mut down) = (96, 96);
+    // SAFETY: the pointers are to locals.
+    let _ = unsafe {
+        let monitor = MonitorFromWindow(handle(window), MONITOR_DEFAULTTONEAREST);
+        GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &raw mut across, &raw mut down)
+    };
+    across
 }
 
 /// Its thread's id, and its process's.

@@ -39,7 +39,7 @@ pub fn explore(options: &Explore, interrupt: &Interrupt) -> Result<ExitCode, Pro
     let apps = Some(options.desktop.apps.join(", ")).filter(|apps| !apps.is_empty());
     choice
         .scripts
-        .extend(addresses.iter().map(shown).chain(apps).map(|name| Chosen { name, after: None }));
+        .extend(addresses.iter().map(shown).chain(apps).map(|name| Chosen { name, ..Chosen::default() }));
     let load = |at: usize, base: Option<&Base>| {
         let name = &choice.scripts[at].name;
         match at.checked_sub(from_files).map(|at| addresses.get(at)) {

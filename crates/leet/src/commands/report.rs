@@ -5,9 +5,10 @@ use leet_model::{Needs, RuleInfo};
 use leet_report::Detail;
 use leet_run::{Blame, Entry, FORMAT, Problem, Shard, Suite};
 
+use crate::commands::run::undecided;
 use crate::merge::{Merger, add_rules};
 use crate::options::Report;
-use crate::output::{Output, exit_code};
+use crate::output::{Output, complain, exit_code};
 use crate::saved;
 
 pub fn report(options: &Report) -> Result<ExitCode, Problem> {
@@ -31,33 +32,27 @@ pub fn report(options: &Report) -> Result<ExitCode, Problem> {
         output.log(&Entry::Session { script: shard })?;
         output.abandon([problem], false)?;
     }
-    // Nothing says that the scripts which a run never reached would have passed.
-    let cut_short = (!output.results.not_run.is_empty()).then_some(Blame::Surroundings);
+    // Nothing says that the scripts which a run never finished would have passed.
+    let is_cut_short = output.is_interrupted() || !output.results.not_run.is_empty();
     output.finish(true)?;
-    Ok(exit_code(output.results.blame().or(cut_short)))
+    let undecided = undecided(&output.results, &[]);
+    undecided.iter().for_each(complain);
+    let blames = undecided.iter().map(|problem| problem.blame).chain(output.results.blame());
+    Ok(exit_code(blames.chain(is_cut_short.then_some(Blame::Surroundings)).min()))
 }
 
 /// Names the shards that belong with these.
 fn missing(shards: &[(Shard, &PathBuf)]) -> Result<Vec<String>, Problem> {
     let Some((first, its_run)) = shards.first() else { return Ok(Vec::new()) };
     let mut runs = vec![None; first.of.min(10_000)];
-    for (Shard { number, of, scripts }, run) in shards {
-        let place = runs
-            .get_mut(number.wrapping_sub(1))
-            .filter(|_| (*of, *scripts) == (first.of, first.scripts));
-        let message = match place.map(|place| place.replace(run)) {
+    for (Shard { number, of, suite }, run) in shards {
+        let place = runs.get_mut(number.wrapping_sub(1)).filter(|_| (of, suite) == (&first.of, &first.suite));
+        let (message, other) = match place.map(|place| place.replace(run)) {
             Some(None) => continue,
-            Some(Some(other)) => {
-                format!("{} and {} are both shard {number}/{of}", other.display(), run.display())
-            }
-            None => format!(
-                "{} is one of {of} shards of {scripts} scripts, and {} one of {} shards of {}",
-                run.display(),
-                its_run.display(),
-                first.of,
-                first.scripts
-            ),
+            Some(Some(other)) => (format!("are both shard {number}/{of}"), other),
+            None => ("are shards of other scripts, or of another number of shards".to_owned(), its_run),
         };
+        let message = format!("{} and {} {message}", other.display(), run.display());
         return Err(
             Problem::new(Blame::Input, message).help("name the shards of one suite, each once")
         );

@@ -1,6 +1,7 @@
 //! Picks the scripts that a command runs: by name, tag, last result and shard.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use leet_model::Step;
@@ -18,10 +19,13 @@ pub struct Choice {
     pub shard: Option<Shard>,
 }
 
+#[derive(Default)]
 pub struct Chosen {
     pub name: String,
     /// The place of the one that saves the login which this one starts with.
-    pub after: Option<usize>,
+    pub saver: Option<usize>,
+    /// The places of those that must be over before it starts.
+    pub after: Vec<usize>,
 }
 
 /// What a script says of itself. One that cannot be read says nothing.
@@ -48,14 +52,8 @@ fn facts(path: &Path) -> Option<Facts> {
 
 /// `out` is the folder that is about to be written, where the last run is looked for first.
 pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Choice, Problem> {
-    let earlier = suite.failed.as_ref().map(|run| last_results(run.as_deref(), out)).transpose()?;
-    let all = match &earlier {
-        Some(earlier) if paths.is_empty() => Vec::from_iter(
-            earlier.iter().map(|(path, _)| path.clone()).filter(|path| path.exists()),
-        ),
-        _ => paths.to_vec(),
-    };
-    let all = scripts::find(&all)?;
+    let earlier = suite.failed.as_ref().map(|run| last_failures(run.as_deref(), out)).transpose()?;
+    let all = scripts::find(earlier.as_deref().filter(|_| paths.is_empty()).unwrap_or(paths))?;
     let is_plain = all.len() == 1 && suite.tags.is_empty() && suite.skipped_tags.is_empty();
     let facts = Vec::from_iter(all.iter().map(|path| if is_plain { None } else { facts(path) }));
     let is_wanted = |at: &usize| {
@@ -70,7 +68,7 @@ pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Ch
             && (suite.tags.is_empty() || has(&suite.tags) != Some(false))
             && has(&suite.skipped_tags) != Some(true)
     };
-    let mut wanted = Vec::from_iter((0..all.len()).filter(is_wanted));
+    let wanted = Vec::from_iter((0..all.len()).filter(is_wanted));
     if wanted.is_empty() && !all.is_empty() {
         let tags = BTreeSet::from_iter(facts.iter().flatten().flat_map(|facts| facts.tags.clone()));
         let known = (!tags.is_empty())
@@ -80,23 +78,40 @@ pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Ch
             .notes(known)
             .help("a script gets tags by a line like: tags smoke, checkout"));
     }
-    if let Some(earlier) = earlier {
-        let failed = earlier.into_iter().filter(|(_, has_passed)| !has_passed);
-        let failed = BTreeSet::from_iter(failed.filter_map(|(path, _)| path.canonicalize().ok()));
-        wanted.retain(|at| all[*at].canonicalize().is_ok_and(|path| failed.contains(&path)));
-    }
-    let shard = suite.shard.map(|(number, of)| Shard { number, of, scripts: wanted.len() });
-    let (number, of) = suite.shard.unwrap_or((1, 1));
-    let wanted = wanted.into_iter().skip(number - 1).step_by(of);
+    // The run of a shard holds that share alone.
+    let share = suite.shard.filter(|_| !paths.is_empty());
+    let shard = share.map(|(number, of)| Shard { number, of, suite: hash(wanted.iter().map(|at| &all[*at])) });
+    let (number, of) = share.unwrap_or((1, 1));
+    let failed = earlier.map(|earlier| BTreeSet::from_iter(earlier.iter().filter_map(|path| path.canonicalize().ok())));
+    let has_failed = |at: &usize| {
+        failed.as_ref().is_none_or(|failed| all[*at].canonicalize().is_ok_and(|path| failed.contains(&path)))
+    };
+    let wanted = wanted.into_iter().skip(number - 1).step_by(of).filter(has_failed);
 
     let savers = savers(&facts);
     let with_savers = wanted.flat_map(|at| std::iter::successors(Some(at), |at| savers[*at]));
     let chosen = Vec::from_iter(BTreeSet::from_iter(with_savers));
-    let script = |at: &usize| Chosen {
-        name: all[*at].to_string_lossy().into_owned(),
-        after: savers[*at].and_then(|saver| chosen.binary_search(&saver).ok()),
+    let script = |(place, at): (usize, &usize)| {
+        let saver = savers[*at].and_then(|saver| chosen.binary_search(&saver).ok());
+        // A login is replaced only once all above have done with the old one.
+        let replaced = facts[*at].iter().flat_map(|own| &own.saves).flat_map(|name| {
+            let uses = move |other: &Facts| other.login.as_ref() == Some(name) || other.saves.contains(name);
+            let (facts, chosen) = (&facts, &chosen);
+            (0..place).filter(move |above| facts[chosen[*above]].as_ref().is_some_and(uses))
+        });
+        Chosen { name: all[*at].to_string_lossy().into_owned(), saver, after: replaced.chain(saver).collect() }
     };
-    Ok(Choice { scripts: chosen.iter().map(script).collect(), shard })
+    Ok(Choice { scripts: chosen.iter().enumerate().map(script).collect(), shard })
+}
+
+/// The same on each machine, wherever its checkout lies.
+fn hash<'a>(scripts: impl Iterator<Item = &'a PathBuf>) -> u32 {
+    let (here, mut hasher) = (std::env::current_dir().unwrap_or_default(), DefaultHasher::new());
+    for script in scripts {
+        let path = script.strip_prefix(&here).unwrap_or(script);
+        path.iter().filter(|part| *part != ".").for_each(|part| part.to_string_lossy().hash(&mut hasher));
+    }
+    hasher.finish() as u32
 }
 
 /// For each script, the last one above it that saves the login which it starts with.
@@ -111,18 +126,21 @@ fn savers(all: &[Option<Facts>]) -> Vec<Option<usize>> {
     all.iter().enumerate().map(saver).collect()
 }
 
-/// Each script of a run, and whether it passed.
-fn last_results(run: Option<&Path>, out: Option<&Path>) -> Result<Vec<(PathBuf, bool)>, Problem> {
+/// The scripts that did not pass in a run.
+fn last_failures(run: Option<&Path>, out: Option<&Path>) -> Result<Vec<PathBuf>, Problem> {
     let named = run.or(out.filter(|out| out.join(leet_run::LOG_FILE).exists()));
     let run = named.map(Path::to_owned).or_else(output::last_run).ok_or_else(|| {
         Problem::new(Blame::Input, "--failed needs an earlier run, and there is none here")
             .help("name its folder, as in --failed=runs/nightly")
     })?;
     let results = saved::results(&run)?;
-    let ran = results
-        .sessions
-        .into_iter()
-        .map(|session| (session.script, session.outcome == Outcome::Passed));
-    let all = ran.chain(results.not_run.into_iter().map(|script| (script, false)));
-    Ok(all.map(|(script, has_passed)| (script.into(), has_passed)).collect())
+    let failed = results.sessions.into_iter().filter(|session| session.outcome != Outcome::Passed);
+    let failed = Vec::from_iter(failed.map(|session| session.script).chain(results.not_run).map(PathBuf::from));
+    match failed.iter().find(|script| !script.is_file()) {
+        Some(lost) => {
+            let message = format!("{} did not pass in {}, and is no script here", lost.display(), run.display());
+            Err(Problem::new(Blame::Input, message).help("run this in the same folder as then, or leave --failed out"))
+        }
+        None => Ok(failed),
+    }
 }

@@ -8,7 +8,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use leet_run::{Attempt, Blame, Entry, Outcome, Problem};
 
-use super::{Sessions, Work};
+use super::{Address, Chosen, Sessions, Work};
 use crate::merge::Merger;
 use crate::output::{Output, Pattern};
 use crate::runner::Runner;
@@ -19,7 +19,8 @@ const FOLDER: &str = "attempts";
 enum Stage {
     Waiting,
     Running,
-    Over,
+    /// With the job that ran it.
+    Over(usize),
 }
 
 /// Hands the scripts out.
@@ -31,14 +32,18 @@ struct Queue<'a> {
 }
 
 impl Queue<'_> {
-    /// The first script that does not wait for another's login.
-    fn next(&self) -> Option<usize> {
+    /// The first script that this job may start.
+    fn next(&self, job: usize) -> Option<usize> {
         let scripts = &self.sessions.choice.scripts;
+        let has_own_app = self.sessions.replay.base_url.as_ref().is_some_and(Address::is_per_job);
         let mut stages = self.stages.lock().unwrap_or_else(PoisonError::into_inner);
         while stages.contains(&Stage::Waiting) {
             let is_ready = |at: &usize| {
+                let Chosen { after, saver, .. } = &scripts[*at];
                 stages[*at] == Stage::Waiting
-                    && scripts[*at].after.is_none_or(|saver| stages[saver] == Stage::Over)
+                    && after.iter().all(|other| matches!(stages[*other], Stage::Over(_)))
+                    // A login holds only for the app that it was made with.
+                    && saver.is_none_or(|saver| !has_own_app || stages[saver] == Stage::Over(job))
             };
             if let Some(at) = (0..stages.len()).find(is_ready) {
                 stages[at] = Stage::Running;
@@ -77,7 +82,8 @@ pub fn run(
 ) -> Result<(), Problem> {
     let scripts = &sessions.choice.scripts;
     let folder = output.folder().unwrap_or(Path::new("")).join(FOLDER);
-    let _ = fs::remove_dir_all(&folder);
+    let earlier = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    earlier.filter(|run| run.join(leet_run::LOG_FILE).exists()).for_each(|run| drop(fs::remove_dir_all(run)));
     let replays =
         (0..jobs).map(|job| sessions.replay.for_job(job)).collect::<Result<Vec<_>, _>>()?;
     let patterns = Vec::from_iter((0..jobs).map(|job| output.pattern(job)));
@@ -89,14 +95,14 @@ pub fn run(
     let (tell, told) = mpsc::channel();
     let result = std::thread::scope(|scope| {
         let _closing = Closing(&queue);
-        let start = |(replay, pattern)| {
-            let job = Job { queue: &queue, folder: &folder, pattern, work, tell: tell.clone() };
+        let start = |(number, (replay, pattern))| {
+            let job = Job { number, queue: &queue, folder: &folder, pattern, work, tell: tell.clone() };
             // A rule's engine takes as much of the stack as on the main thread.
             std::thread::Builder::new()
                 .stack_size(8 << 20)
                 .spawn_scoped(scope, move || job.run(replay))
         };
-        let threads = replays.iter().zip(patterns).map(start).collect::<Result<Vec<_>, _>>();
+        let threads = replays.iter().zip(patterns).enumerate().map(start).collect::<Result<Vec<_>, _>>();
         let threads = threads.map_err(|error| {
             Problem::new(Blame::Surroundings, format!("cannot start a job: {error}"))
         })?;
@@ -122,6 +128,7 @@ pub fn run(
 }
 
 struct Job<'a> {
+    number: usize,
     queue: &'a Queue<'a>,
     folder: &'a Path,
     pattern: Pattern,
@@ -134,14 +141,14 @@ impl Job<'_> {
         let (_closing, sessions) = (Closing(self.queue), self.queue.sessions);
         let rules = crate::rule_base::chosen(sessions.rules)?;
         let runner = Runner::new(replay, &rules, sessions.interrupt);
-        while let Some(at) = self.queue.next() {
+        while let Some(at) = self.queue.next(self.number) {
             let (ended, is_last) = self.try_script(at, &runner);
             let _ = self.tell.send((at, ended));
             if is_last {
                 break;
             }
             self.queue.change(|stages| {
-                stages.get_mut(at).into_iter().for_each(|stage| *stage = Stage::Over)
+                stages.get_mut(at).into_iter().for_each(|stage| *stage = Stage::Over(self.number))
             });
         }
         Ok(())

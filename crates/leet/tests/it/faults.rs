@@ -187,5 +187,6 @@ fn ctrl_c_and_sigterm_end_all_jobs_and_keep_what_has_finished() {
             ["a passed", "b error", "c error"]
         );
         assert_reports_are_whole(&bench, &ran);
+        bench.leet(&["report", "run"]).exits(4);
     }
 }

@@ -47,6 +47,9 @@ fn an_address_that_is_no_grid_is_named_without_its_password() {
     let ran = bench.run("open \"/\"", &["--grid", &address]);
     ran.exits(4)
         .says(&[&format!("the grid at {} gave no browser: it answers 404", bench.site.address)]);
+    fs::write(bench.path("leet.toml"), "grid = \"ada:hunter22@127.0.0.1\"").unwrap();
+    assert!(!bench.replay(&[]).exits(2).said.contains("hunter22"));
+    fs::remove_file(bench.path("leet.toml")).unwrap();
     let mistyped = bench.replay(&["--grid", &address.replace("http", "htp")]);
     assert!(!(ran.said + &mistyped.exits(2).said + &bench.all_files()).contains("hunter22"));
 }

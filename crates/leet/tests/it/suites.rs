@@ -118,6 +118,8 @@ fn a_run_stops_at_the_first_failure_and_the_next_takes_up_what_did_not_pass() {
         ["a passed", "b failed"]
     );
     assert!(first.json["not_run"][0] == "c.leet" && bench.read("junit.xml").contains("<skipped"));
+    fs::remove_file(bench.path("b.leet")).unwrap();
+    bench.run_suite(&["--failed"]).exits(2).says(&["b.leet did not pass", "no script here"]);
     bench.write("b.leet", PASSES);
     let again = || bench.leet(&["run", "--failed", "--json", "results.json"]);
     assert_eq!(again().exits(0).sessions(), ["b passed", "c passed"]);
@@ -176,7 +178,12 @@ fn shards_merge_into_the_whole_run_with_its_coverage_and_a_missing_one_is_notice
         ["b passed", "shard 1/2 error"]
     );
     bench.leet(&["report", "1", "1"]).exits(2).says(&["both shard 1/2"]);
-    bench.leet(&["report", "1", "4"]).exits(2).says(&["one of 4 shards"]);
+    bench.leet(&["report", "1", "4"]).exits(2).says(&["another number of shards"]);
+    bench.write("b.leet", FAILS);
+    bench.run_suite(&["--shard", "2/2", "--out", "2"]).exits(1);
+    assert_eq!(bench.run_suite(&["--shard", "2/2", "--failed=2"]).sessions(), ["b failed"]);
+    bench.run_suite(&["--shard", "2/2", "--name", "a.", "--out", "other"]).exits(0);
+    bench.leet(&["report", "1", "other"]).exits(2).says(&["shards of other scripts"]);
     bench.run_suite(&["--shard", "0/2"]).exits(2).says(&["from 1"]);
 }
 
@@ -186,13 +193,20 @@ fn the_commands_of_each_recipe_for_ci_run_three_shards_and_merge_them() {
         let (bench, text) = (Bench::new(), fs::read_to_string(example(recipe)).unwrap());
         fs::create_dir(bench.path("tests")).unwrap();
         ["a", "b", "c"].iter().for_each(|name| bench.write(&format!("tests/{name}.leet"), PASSES));
-        let command = |verb| text.lines().find_map(|line| Some(line.split_once(&format!(" leet {verb} "))?.1)).unwrap();
+        let command = |verb| {
+            text.lines()
+                .find_map(|line| Some(line.split_once(&format!(" leet {verb} "))?.1))
+                .unwrap()
+        };
         let line = format!(
             "for SHARD in 1 2 3; do CI_NODE_INDEX=$SHARD CI_NODE_TOTAL=3; {LEET} run {}; done; {LEET} report {}",
             command("run"),
             command("report")
         );
         let mut shell = bench.prepare(std::process::Command::new("sh"));
-        assert!(output(shell.args(["-ec", &line])).contains("3 passed") && bench.path("report.html").exists());
+        assert!(
+            output(shell.args(["-ec", &line])).contains("3 passed")
+                && bench.path("report.html").exists()
+        );
     }
 }

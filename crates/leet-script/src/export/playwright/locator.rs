@@ -1,6 +1,6 @@
 //! Targets, texts and patterns as JavaScript.
 
-use leet_model::{Role, Target, TextPattern, Value, attribute};
+use leet_model::{Quoted, Role, Target, TextPattern, Value, attribute};
 
 use super::Code;
 use crate::import::css_text;
@@ -159,6 +159,16 @@ fn locator_in(page: &str, target: &Target) -> Code {
 /// By its role and name alone.
 fn own(target: &Target) -> Code {
     let name = |name: &TextPattern| {
+        // A style may have put a name in capitals, which the browser's name shows and Playwright's does not.
+        if let TextPattern::Whole(whole) = name
+            && whole.matches(char::is_uppercase).count() > 1
+            && !whole.contains(|each: char| each.is_lowercase() || Quoted::must_escape(each))
+        {
+            let escaped = whole.chars().flat_map(|each| {
+                r"^$\.*+?()[]{}|/".contains(each).then_some('\\').into_iter().chain([each])
+            });
+            return Ok(format!("/^{}$/i", String::from_iter(escaped)));
+        }
         Code::Ok(format!(
             "{}{}",
             pattern(name)?,
