@@ -9,25 +9,9 @@ need_cross() {
   need "MinGW's C compiler" gcc-mingw-w64-x86-64-win32 has x86_64-w64-mingw32-gcc
 }
 
-# Prints the folder that holds a target's standard library, which comes from rustup or else from conda-forge.
-sysroot_for() {
-  local own version
-  own=$(rustc --print sysroot)
-  version=$(rustc --version | cut -d' ' -f2)
-  if [[ -d $own/lib/rustlib/$1 ]]; then
-    echo "$own"
-  elif has micromamba; then
-    [[ -d $cross/$1-$version/lib/rustlib/$1 ]] ||
-      micromamba create -qy --no-deps -p "$cross/$1-$version" -c conda-forge "rust-std-$1=$version" >&2 || return
-    echo "$cross/$1-$version"
-  else
-    rustup target add "$1" >&2 && echo "$own"
-  fi
-}
-
 prepare_windows() {
-  local sysroot libs=$cross/libs mingw=x86_64-w64-mingw32 linker name flags
-  sysroot=$(sysroot_for $WINDOWS)
+  local libs=$cross/libs mingw=x86_64-w64-mingw32 linker name flags
+  [[ -d $(rustc --print target-libdir --target $WINDOWS) ]] || rustup target add $WINDOWS
   linker=$(rustc --print target-libdir)/../bin/rust-lld
   if [[ ! -e $libs/ar ]]; then
     mkdir -p "$libs"
@@ -50,7 +34,7 @@ ASSEMBLY
     printf '#!/bin/sh\nexec "%s" -flavor link /lib "$@"\n' "$linker" >"$libs/ar"
     chmod +x "$libs/ar"
   fi
-  flags="--sysroot=$sysroot -L$libs"
+  flags=-L$libs
   for name in -lldmingw /alternatename:__image_base__=__ImageBase /entry:mainCRTStartup "$libs"/{vcruntime.a,symbols.o} \
     $(for name in crt2.o libmingw32.a libmingwex.a libgcc.a; do $mingw-gcc -print-file-name=$name; done); do
     flags+=" -Clink-arg=$name"

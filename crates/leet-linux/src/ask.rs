@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use atspi_common::{Role, State, StateSet};
-use zbus::zvariant::Value;
+use zbus::Variant;
 
 use crate::bus::{
     ACCESSIBLE, COMPONENT, Call, Object, PROPERTIES, Reference, Reply, TABLE, TEXT, VALUE,
@@ -97,7 +97,7 @@ pub fn text_of(object: &Object, length: i32) -> Call {
 }
 
 pub fn give_number(object: &Object, number: f64) -> Call {
-    object.call(PROPERTIES, "Set", &(VALUE, "CurrentValue", Value::from(number)))
+    object.call(PROPERTIES, "Set", &(VALUE, "CurrentValue", Variant::from(number)))
 }
 
 pub fn cell_of(table: &Object, row: i32, column: i32) -> Call {
@@ -125,7 +125,7 @@ pub fn store(node: &mut Node, ask: Ask, reply: &Reply) {
         Ask::States => node.states = states_of(&reply.read::<Vec<u32>>().unwrap_or_default()),
         Ask::Id => node.id = reply.property().unwrap_or_default(),
         Ask::Properties => {
-            let all = reply.read::<HashMap<&str, Value<'_>>>().unwrap_or_default();
+            let all = reply.read::<HashMap<&str, Variant<'_>>>().unwrap_or_default();
             let text =
                 |key| all.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or_default();
             (node.name, node.description, node.id) =

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use zbus::connection::Builder;
 use zbus::message::Type;
-use zbus::zvariant::{DynamicDeserialize, DynamicType, ObjectPath, Value};
-use zbus::{Connection, Message, MessageStream};
+use zbus::wire::DynamicDeserialize;
+use zbus::{Connection, DynamicType, Message, MessageStream, ObjectPath, Variant};
 
 use crate::driver::{News, TICK};
 
@@ -53,7 +53,9 @@ impl Object {
         body: &(impl Serialize + DynamicType),
     ) -> Call {
         let message = Message::method_call(&*self.path, member)
-            .and_then(|call| call.destination(&*self.peer)?.interface(interface)?.build(body));
+            .destination(&*self.peer)
+            .interface(interface)
+            .build(body);
         Call { peer: self.peer.clone(), message: message.ok() }
     }
 
@@ -77,8 +79,8 @@ impl Reply {
         self.0.as_ref()?.deserialize().ok()
     }
 
-    pub fn property<'a, T: TryFrom<Value<'a>>>(&'a self) -> Option<T> {
-        self.read::<Value<'a>>()?.try_into().ok()
+    pub fn property<'a, T: TryFrom<Variant<'a>>>(&'a self) -> Option<T> {
+        self.read::<Variant<'a>>()?.try_into().ok()
     }
 
     pub fn object(&self) -> Option<Object> {
@@ -197,6 +199,37 @@ fn within<T>(deadline: Duration, work: impl Future<Output = zbus::Result<T>>) ->
     }))
 }
 
+/// Connects to a peer's own socket, or else to a bus. A thread of its own reads it until it is closed.
+fn open(
+    address: &str,
+    peer: Option<Arc<str>>,
+    (incoming, news): (Sender<Incoming>, Sender<News>),
+    deadline: Duration,
+) -> zbus::Result<Connection> {
+    let (address, (give, given)) = (address.to_owned(), mpsc::channel());
+    let forward = async move {
+        let builder = Builder::address(address.as_str());
+        let built = if peer.is_some() { builder.p2p() } else { builder }.build().await;
+        let messages = built.as_ref().ok().map(MessageStream::from);
+        let (Some(mut messages), Ok(())) = (messages, give.send(built)) else { return };
+        while let Some(Ok(message)) = messages.next().await {
+            if let Some(serial) = message.header().reply_serial() {
+                let body = (message.message_type() == Type::MethodReturn).then(|| message.body());
+                let _ = incoming.send(Incoming::Reply(serial, Reply(body)));
+            } else if let Some(signal) = Signal::of(&message) {
+                let _ = news.send(News::Signal(signal));
+            } else if message.header().member().is_some_and(|name| name == "AddAccessible") {
+                let _ = incoming.send(Incoming::Item(Reply(Some(message.body()))));
+            }
+        }
+        let _ = incoming.send(Incoming::Closed(peer));
+    };
+    std::thread::spawn(move || zbus::block_on(forward));
+    given
+        .recv_timeout(deadline)
+        .unwrap_or_else(|_| Err(zbus::Error::Failure("no answer".to_owned())))
+}
+
 impl Bus {
     pub fn connect(
         address: &str,
@@ -208,17 +241,17 @@ impl Bus {
             cause: format!("cannot reach the accessibility {cause}"),
             help: Some("install at-spi2-core; `leet doctor` checks the set-up".to_owned()),
         };
-        let connection = within(deadline, async { Builder::address(address)?.build().await })
+        let incoming = mpsc::channel();
+        let connection = open(address, None, (incoming.0.clone(), news.clone()), deadline)
             .map_err(|error| failure(format!("bus: {error}")))?;
         let mut bus = Self {
             connection,
             shortcuts: FxHashMap::default(),
-            incoming: mpsc::channel(),
+            incoming,
             news,
             deadline,
             interrupt,
         };
-        bus.forward(&bus.connection, None);
         // Toolkits send only the events that someone has asked the registry for.
         let registry = Object::at(REGISTRY, "/org/a11y/atspi/registry");
         for events in ["object:", "window:", "focus:"] {
@@ -230,26 +263,6 @@ impl Bus {
         }
         bus.subscribe(&format!("sender='{REGISTRY}',member='ChildrenChanged'"))?;
         Ok(bus)
-    }
-
-    fn forward(&self, connection: &Connection, peer: Option<Arc<str>>) {
-        let mut messages = MessageStream::from(connection);
-        let (incoming, news) = (self.incoming.0.clone(), self.news.clone());
-        let forwarding = async move {
-            while let Some(Ok(message)) = messages.next().await {
-                if let Some(serial) = message.header().reply_serial() {
-                    let body =
-                        (message.message_type() == Type::MethodReturn).then(|| message.body());
-                    let _ = incoming.send(Incoming::Reply(serial, Reply(body)));
-                } else if let Some(signal) = Signal::of(&message) {
-                    let _ = news.send(News::Signal(signal));
-                } else if message.header().member().is_some_and(|name| name == "AddAccessible") {
-                    let _ = incoming.send(Incoming::Item(Reply(Some(message.body()))));
-                }
-            }
-            let _ = incoming.send(Incoming::Closed(peer));
-        };
-        connection.executor().spawn(forwarding, "forward").detach();
     }
 
     fn send(&self, call: &Call) -> Option<NonZeroU32> {
@@ -298,10 +311,8 @@ impl Bus {
         }
         let reply = self.ask(root.call(APPLICATION, "GetApplicationBusAddress", &()))?;
         let address = reply.read::<&str>().unwrap_or_default();
-        if let Ok(shortcut) =
-            within(self.deadline, async { Builder::address(address)?.p2p().build().await })
-        {
-            self.forward(&shortcut, Some(root.peer.clone()));
+        let outlets = (self.incoming.0.clone(), self.news.clone());
+        if let Ok(shortcut) = open(address, Some(root.peer.clone()), outlets, self.deadline) {
             self.shortcuts.insert(root.peer.clone(), shortcut);
         }
         Ok(())
@@ -310,7 +321,7 @@ impl Bus {
 
 impl Drop for Bus {
     fn drop(&mut self) {
-        // The tasks that forward messages hold their connections open.
+        // The threads that forward messages hold their connections open.
         for connection in self.shortcuts.values().chain([&self.connection]) {
             let _ = within(TICK, connection.clone().close());
         }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use leet_model::{DriverError, Environment, Viewport};
 use leet_process::Group;
-use zbus::blocking::connection::Builder;
+use zbus::connection::Builder;
 
 use crate::home::{self, Home};
 use crate::screen::{self, Display, Screen};
@@ -174,7 +174,7 @@ impl Desktop {
         let session = self.first_line(daemon).map_err(failure)?;
         self.set("DBUS_SESSION_BUS_ADDRESS", &session);
         let answers =
-            |address: &String| Builder::address(address.as_str()).and_then(Builder::build).is_ok();
+            |address: &String| zbus::block_on(Builder::address(address.as_str()).build()).is_ok();
         self.bus = screen.accessibility_bus().filter(answers).unwrap_or(session.clone());
         if self.bus == session {
             screen.name_accessibility_bus(Some(&session))?;

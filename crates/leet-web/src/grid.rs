@@ -30,6 +30,13 @@ const LONGEST_RELEASE: Duration = Duration::from_secs(10);
 const BETWEEN_SIGNS_OF_LIFE: Duration = Duration::from_secs(2);
 pub const LARGEST_FILE: u64 = 100 << 20;
 
+/// Must be called before any request over HTTPS.
+pub fn use_tls() {
+    // A program that uses the library may have chosen a provider already.
+    #[expect(deprecated, reason = "the other provider does not build with every C compiler")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
 pub fn lost() -> DriverError {
     DriverError::Failed {
         cause: "the grid has lost the browser".to_owned(),
@@ -48,6 +55,7 @@ impl FromStr for Grid {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        use_tls();
         let address = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut address = address.ok_or("write the grid's address like http://127.0.0.1:4444")?;
         let authorization = address.password().map(|password| {

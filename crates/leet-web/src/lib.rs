@@ -40,6 +40,6 @@ mod typing;
 mod view;
 
 pub use driver::{Mode, WebDriver, WebOptions};
-pub use grid::Grid;
+pub use grid::{Grid, use_tls};
 pub use launch::{BROWSER_VARIABLE, Window, find_browser};
 pub use spare::Spare;

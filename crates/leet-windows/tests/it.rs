@@ -256,7 +256,13 @@ fn letters_are_no_keys_in_a_password_field_beside_a_menu_or_in_what_draws_itself
 #[test]
 fn a_dialog_is_taken_out_of_its_owner() {
     let dialog = node(Kind::Window, "Ask", [0, 0, 9, 9]).with(Property::Window, 8);
-    let mut owner = holding(node(Kind::Window, "App", [0, 0, 99, 99]), [dialog, node(Kind::Button, "Go", [0, 0, 9, 9])]);
+    let mut owner = holding(
+        node(Kind::Window, "App", [0, 0, 99, 99]),
+        [dialog, node(Kind::Button, "Go", [0, 0, 9, 9])],
+    );
     owner.drop_windows(&[WINDOW, 8]);
-    assert_eq!(Vec::from_iter(owner.children.iter().map(|child| child.kind())), [Some(Kind::Button)]);
+    assert_eq!(
+        Vec::from_iter(owner.children.iter().map(|child| child.kind())),
+        [Some(Kind::Button)]
+    );
 }

@@ -194,7 +194,9 @@ impl Config {
     fn problem(&self, span: Range<usize>, message: &str) -> Problem {
         let mut place = Place::within(FILE, &self.text, span);
         // What stands before an address's host may be a password.
-        if let Some((start, end)) = place.text.find('=').zip(place.text.rfind('@')).filter(|(start, end)| start < end) {
+        if let Some((start, end)) =
+            place.text.find('=').zip(place.text.rfind('@')).filter(|(start, end)| start < end)
+        {
             let hidden = "*".repeat(end - start - 1);
             place.text.replace_range(start + 1..end, &hidden);
         }

@@ -49,7 +49,9 @@ impl<'a> Merger<'a> {
     pub fn copy(&mut self, run: &Path, mut earlier: Vec<Attempt>) -> Result<(), Problem> {
         let (Self { output, rules }, saved) = (self, saved::open(run, None)?);
         let (mut own, mut is_open) = (saved.rules, false);
-        let cut_off = || Problem::new(Blame::Surroundings, format!("the run in {} was cut off", run.display()));
+        let cut_off = || {
+            Problem::new(Blame::Surroundings, format!("the run in {} was cut off", run.display()))
+        };
         for entry in saved.entries {
             let mut entry = entry?;
             match &mut entry {

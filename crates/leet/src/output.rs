@@ -371,7 +371,7 @@ pub fn last_run() -> Option<PathBuf> {
 fn new_folder() -> io::Result<PathBuf> {
     fs::create_dir_all(RUNS)?;
     fs::write(Path::new(RUNS).join(".gitignore"), "*\n")?;
-    let time = jiff::Zoned::now().strftime("%Y-%m-%d-%H%M%S-").to_string();
+    let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S-").to_string();
     let folder = tempfile::Builder::new().prefix(&time).rand_bytes(4).tempdir_in(RUNS)?.keep();
     Ok(Path::new(RUNS).join(folder.file_name().unwrap_or_default()))
 }

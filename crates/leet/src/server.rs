@@ -10,6 +10,7 @@ use leet_model::{DriverError, Interrupt};
 use leet_process::Group;
 use leet_run::{Blame, Problem};
 use leet_session::{Base, Halt};
+use ureq::tls::{RootCerts, TlsConfig};
 use url::{Origin, Url};
 
 use crate::shell;
@@ -47,14 +48,16 @@ fn cannot_run(error: io::Error) -> Problem {
 
 impl Running {
     fn start(command: &str) -> io::Result<Self> {
-        let (mut group, said, mut shell) = (Group::new(None)?, tempfile::tempfile()?, leet_process::shell(command));
+        let (mut group, said, mut shell) =
+            (Group::new(None)?, tempfile::tempfile()?, leet_process::shell(command));
         group.spawn(shell.stdout(said.try_clone()?).stderr(said.try_clone()?))?;
         Ok(Self { group, said, since: Instant::now() })
     }
 
     /// A command that ends well may have left the server running.
     fn failure(&mut self) -> Option<Problem> {
-        let status = self.group.members.first_mut()?.try_wait().ok()?.filter(|status| !status.success())?;
+        let status =
+            self.group.members.first_mut()?.try_wait().ok()?.filter(|status| !status.success())?;
         Some(shell::failed("--server", status, &shell::text_of(&mut self.said).unwrap_or_default()))
     }
 }
@@ -71,7 +74,9 @@ impl Server {
 
     /// Returns once it is ready. It is started if nothing listens at the app's address, and so again if it has gone away.
     pub fn ensure(&self, base: &Base, interrupt: &Interrupt) -> Result<(), Halt> {
-        let Some(address) = Url::parse(&base.without_login()).ok().filter(Url::has_host) else { return Ok(()) };
+        let Some(address) = Url::parse(&base.without_login()).ok().filter(Url::has_host) else {
+            return Ok(());
+        };
         let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         let (is_up, was_up) = (is_listening(&address), state.ready_at.contains(&address.origin()));
         // A second address that answers may be another app's.
@@ -90,8 +95,11 @@ impl Server {
                 return Err(DriverError::Interrupted.into());
             }
             let late = (since.elapsed() > LONGEST_START).then(|| {
-                Problem::new(Blame::Surroundings, format!("{wrong} after {} s", LONGEST_START.as_secs()))
-                    .help("check that the --server command serves that address")
+                Problem::new(
+                    Blame::Surroundings,
+                    format!("{wrong} after {} s", LONGEST_START.as_secs()),
+                )
+                .help("check that the --server command serves that address")
             });
             if let Some(problem) = state.running.as_mut().and_then(Running::failure).or(late) {
                 state.failure = Some(problem.clone()).filter(|_| state.ready_at.is_empty());
@@ -110,8 +118,11 @@ impl Server {
                 .then(|| format!("nothing answers at {}", address.origin().ascii_serialization()));
         };
         let page = address.join(ready).map_or(ready.clone(), String::from);
+        leet_web::use_tls();
+        let roots = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
         let how = ureq::get(&page)
             .config()
+            .tls_config(roots)
             .proxy(None)
             .max_redirects(0)
             .timeout_global(Some(LONGEST_ANSWER));

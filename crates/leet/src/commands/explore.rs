@@ -37,9 +37,9 @@ pub fn explore(options: &Explore, interrupt: &Interrupt) -> Result<ExitCode, Pro
         plan.and_then(|plan| Some(plan.base?.without_login())).unwrap_or_default()
     };
     let apps = Some(options.desktop.apps.join(", ")).filter(|apps| !apps.is_empty());
-    choice
-        .scripts
-        .extend(addresses.iter().map(shown).chain(apps).map(|name| Chosen { name, ..Chosen::default() }));
+    choice.scripts.extend(
+        addresses.iter().map(shown).chain(apps).map(|name| Chosen { name, ..Chosen::default() }),
+    );
     let load = |at: usize, base: Option<&Base>| {
         let name = &choice.scripts[at].name;
         match at.checked_sub(from_files).map(|at| addresses.get(at)) {

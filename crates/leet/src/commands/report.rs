@@ -46,11 +46,15 @@ fn missing(shards: &[(Shard, &PathBuf)]) -> Result<Vec<String>, Problem> {
     let Some((first, its_run)) = shards.first() else { return Ok(Vec::new()) };
     let mut runs = vec![None; first.of.min(10_000)];
     for (Shard { number, of, suite }, run) in shards {
-        let place = runs.get_mut(number.wrapping_sub(1)).filter(|_| (of, suite) == (&first.of, &first.suite));
+        let place = runs
+            .get_mut(number.wrapping_sub(1))
+            .filter(|_| (of, suite) == (&first.of, &first.suite));
         let (message, other) = match place.map(|place| place.replace(run)) {
             Some(None) => continue,
             Some(Some(other)) => (format!("are both shard {number}/{of}"), other),
-            None => ("are shards of other scripts, or of another number of shards".to_owned(), its_run),
+            None => {
+                ("are shards of other scripts, or of another number of shards".to_owned(), its_run)
+            }
         };
         let message = format!("{} and {} {message}", other.display(), run.display());
         return Err(

@@ -52,7 +52,8 @@ fn facts(path: &Path) -> Option<Facts> {
 
 /// `out` is the folder that is about to be written, where the last run is looked for first.
 pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Choice, Problem> {
-    let earlier = suite.failed.as_ref().map(|run| last_failures(run.as_deref(), out)).transpose()?;
+    let earlier =
+        suite.failed.as_ref().map(|run| last_failures(run.as_deref(), out)).transpose()?;
     let all = scripts::find(earlier.as_deref().filter(|_| paths.is_empty()).unwrap_or(paths))?;
     let is_plain = all.len() == 1 && suite.tags.is_empty() && suite.skipped_tags.is_empty();
     let facts = Vec::from_iter(all.iter().map(|path| if is_plain { None } else { facts(path) }));
@@ -80,11 +81,19 @@ pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Ch
     }
     // The run of a shard holds that share alone.
     let share = suite.shard.filter(|_| !paths.is_empty());
-    let shard = share.map(|(number, of)| Shard { number, of, suite: hash(wanted.iter().map(|at| &all[*at])) });
+    let shard = share.map(|(number, of)| Shard {
+        number,
+        of,
+        suite: hash(wanted.iter().map(|at| &all[*at])),
+    });
     let (number, of) = share.unwrap_or((1, 1));
-    let failed = earlier.map(|earlier| BTreeSet::from_iter(earlier.iter().filter_map(|path| path.canonicalize().ok())));
+    let failed = earlier.map(|earlier| {
+        BTreeSet::from_iter(earlier.iter().filter_map(|path| path.canonicalize().ok()))
+    });
     let has_failed = |at: &usize| {
-        failed.as_ref().is_none_or(|failed| all[*at].canonicalize().is_ok_and(|path| failed.contains(&path)))
+        failed
+            .as_ref()
+            .is_none_or(|failed| all[*at].canonicalize().is_ok_and(|path| failed.contains(&path)))
     };
     let wanted = wanted.into_iter().skip(number - 1).step_by(of).filter(has_failed);
 
@@ -95,11 +104,17 @@ pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Ch
         let saver = savers[*at].and_then(|saver| chosen.binary_search(&saver).ok());
         // A login is replaced only once all above have done with the old one.
         let replaced = facts[*at].iter().flat_map(|own| &own.saves).flat_map(|name| {
-            let uses = move |other: &Facts| other.login.as_ref() == Some(name) || other.saves.contains(name);
+            let uses = move |other: &Facts| {
+                other.login.as_ref() == Some(name) || other.saves.contains(name)
+            };
             let (facts, chosen) = (&facts, &chosen);
             (0..place).filter(move |above| facts[chosen[*above]].as_ref().is_some_and(uses))
         });
-        Chosen { name: all[*at].to_string_lossy().into_owned(), saver, after: replaced.chain(saver).collect() }
+        Chosen {
+            name: all[*at].to_string_lossy().into_owned(),
+            saver,
+            after: replaced.chain(saver).collect(),
+        }
     };
     Ok(Choice { scripts: chosen.iter().enumerate().map(script).collect(), shard })
 }
@@ -109,7 +124,9 @@ fn hash<'a>(scripts: impl Iterator<Item = &'a PathBuf>) -> u32 {
     let (here, mut hasher) = (std::env::current_dir().unwrap_or_default(), DefaultHasher::new());
     for script in scripts {
         let path = script.strip_prefix(&here).unwrap_or(script);
-        path.iter().filter(|part| *part != ".").for_each(|part| part.to_string_lossy().hash(&mut hasher));
+        path.iter()
+            .filter(|part| *part != ".")
+            .for_each(|part| part.to_string_lossy().hash(&mut hasher));
     }
     hasher.finish() as u32
 }
@@ -135,11 +152,18 @@ fn last_failures(run: Option<&Path>, out: Option<&Path>) -> Result<Vec<PathBuf>,
     })?;
     let results = saved::results(&run)?;
     let failed = results.sessions.into_iter().filter(|session| session.outcome != Outcome::Passed);
-    let failed = Vec::from_iter(failed.map(|session| session.script).chain(results.not_run).map(PathBuf::from));
+    let failed = Vec::from_iter(
+        failed.map(|session| session.script).chain(results.not_run).map(PathBuf::from),
+    );
     match failed.iter().find(|script| !script.is_file()) {
         Some(lost) => {
-            let message = format!("{} did not pass in {}, and is no script here", lost.display(), run.display());
-            Err(Problem::new(Blame::Input, message).help("run this in the same folder as then, or leave --failed out"))
+            let message = format!(
+                "{} did not pass in {}, and is no script here",
+                lost.display(),
+                run.display()
+            );
+            Err(Problem::new(Blame::Input, message)
+                .help("run this in the same folder as then, or leave --failed out"))
         }
         None => Ok(failed),
     }

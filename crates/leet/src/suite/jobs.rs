@@ -83,7 +83,9 @@ pub fn run(
     let scripts = &sessions.choice.scripts;
     let folder = output.folder().unwrap_or(Path::new("")).join(FOLDER);
     let earlier = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    earlier.filter(|run| run.join(leet_run::LOG_FILE).exists()).for_each(|run| drop(fs::remove_dir_all(run)));
+    earlier
+        .filter(|run| run.join(leet_run::LOG_FILE).exists())
+        .for_each(|run| drop(fs::remove_dir_all(run)));
     let replays =
         (0..jobs).map(|job| sessions.replay.for_job(job)).collect::<Result<Vec<_>, _>>()?;
     let patterns = Vec::from_iter((0..jobs).map(|job| output.pattern(job)));
@@ -96,13 +98,15 @@ pub fn run(
     let result = std::thread::scope(|scope| {
         let _closing = Closing(&queue);
         let start = |(number, (replay, pattern))| {
-            let job = Job { number, queue: &queue, folder: &folder, pattern, work, tell: tell.clone() };
+            let job =
+                Job { number, queue: &queue, folder: &folder, pattern, work, tell: tell.clone() };
             // A rule's engine takes as much of the stack as on the main thread.
             std::thread::Builder::new()
                 .stack_size(8 << 20)
                 .spawn_scoped(scope, move || job.run(replay))
         };
-        let threads = replays.iter().zip(patterns).enumerate().map(start).collect::<Result<Vec<_>, _>>();
+        let threads =
+            replays.iter().zip(patterns).enumerate().map(start).collect::<Result<Vec<_>, _>>();
         let threads = threads.map_err(|error| {
             Problem::new(Blame::Surroundings, format!("cannot start a job: {error}"))
         })?;
