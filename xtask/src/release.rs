@@ -23,10 +23,9 @@ pub fn xtask() -> Result<Command> {
     executable("xtask").map(Command::new)
 }
 
-/// Built together, the two share their dependencies.
 fn executable(name: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.args(["build", "--release", "--workspace", "--exclude", "leet-fuzz"]);
+    cargo.args(["build", "--release", "--package", name]);
     cargo.arg("--message-format=json-render-diagnostics");
     let messages = command::output(cargo.current_dir(paths::root()).stderr(Stdio::inherit()))?;
     let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());

@@ -41,7 +41,7 @@ const FLAGS: [&str; 21] = [
     "--disable-extensions",
     "--disable-component-extensions-with-background-pages",
     "--disable-default-apps",
-    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,PaintHolding,Prerender2",
+    "--disable-field-trial-config",
     // Nothing of the browser's own comes between the tester and the page.
     "--no-first-run",
     "--no-default-browser-check",
@@ -55,6 +55,22 @@ const FLAGS: [&str; 21] = [
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--allow-pre-commit-input",
+];
+
+const UNWANTED_FEATURES: [&str; 12] = [
+    "Translate",
+    "MediaRouter",
+    "OptimizationHints",
+    "AutofillServerCommunication",
+    "PaintHolding",
+    "Prerender2",
+    // Each of these starts a process for a new window, and together they double what a short session costs.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "SpareRendererForSitePerProcess",
 ];
 
 /// Without this a headless browser tells pages that it has no mouse.
@@ -100,6 +116,7 @@ pub fn find_browser() -> Result<PathBuf, DriverError> {
 
 fn flags(mode: &Mode) -> Vec<String> {
     let mut flags = Vec::from(FLAGS.map(str::to_owned));
+    flags.push(format!("--disable-features={}", UNWANTED_FEATURES.join(",")));
     if let Some(environment) = mode.environment() {
         flags
             .extend(["accept-lang", "lang"].map(|flag| format!("--{flag}={}", environment.locale)));

@@ -113,7 +113,7 @@ impl Output {
         let writer = RunWriter::create(&folder)
             .map_err(|error| cannot_write(Blame::Input, &folder, &error))?;
         let album = Album::new(&folder, options.screenshots == Some(Screenshots::Steps));
-        let album = Some(album).filter(|_| options.screenshots != Some(Screenshots::None));
+        let album = (options.screenshots != Some(Screenshots::None)).then_some(album);
         let mut output = Self {
             writer: Some(writer),
             album,

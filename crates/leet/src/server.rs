@@ -102,7 +102,7 @@ impl Server {
                 .help("check that the --server command serves that address")
             });
             if let Some(problem) = state.running.as_mut().and_then(Running::failure).or(late) {
-                state.failure = Some(problem.clone()).filter(|_| state.ready_at.is_empty());
+                state.failure = state.ready_at.is_empty().then(|| problem.clone());
                 return Err(problem.into());
             }
             std::thread::sleep(Duration::from_millis(20));

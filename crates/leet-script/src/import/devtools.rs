@@ -248,8 +248,8 @@ impl Converter {
         for (name, value) in &command.attributes {
             let has_it = |selector: &String| match selector.split_once('/').map(|(kind, _)| kind) {
                 Some("aria" | "text" | "xpath") => None,
-                _ => Some(format!("{selector}[{name}={}]", css_text(value)))
-                    .filter(|_| !selector.contains([',', '/']) || selector.starts_with("pierce/")),
+                _ => (!selector.contains([',', '/']) || selector.starts_with("pierce/"))
+                    .then(|| format!("{selector}[{name}={}]", css_text(value))),
             };
             let selectors = Vec::from_iter(target.selectors.iter().filter_map(has_it));
             if selectors.is_empty() {

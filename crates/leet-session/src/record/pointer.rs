@@ -325,7 +325,7 @@ impl Press {
             Some(start) if is_finger && (release.rested < PICK_UP || !is_on_device) => {
                 let straight =
                     stroke::direction(&release.path).filter(|_| widget.role != Role::Canvas);
-                let at = Some(start).filter(|_| straight.is_some());
+                let at = straight.is_some().then_some(start);
                 let way = straight.unwrap_or_else(|| stroke::points(start, &release.path));
                 Action::Swipe(target, Value::Text(way), Manner { at, ..manner })
             }

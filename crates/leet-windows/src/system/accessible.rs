@@ -53,9 +53,11 @@ fn describe(object: &IAccessible, child: i32, key: u64, depth: usize) -> Option<
         )
     };
     let role = integer(&role).filter(|role| *role != WINDOW_ROLE)?;
-    let node = Node::new(key, is_placed.then_some(area)).with(Property::Name, name.to_string());
+    let node =
+        Node::new(key, is_placed.then_some(area)).with(Property::Name, name.display().to_string());
     // SAFETY: as above.
-    let value = || unsafe { object.get_accValue(&own) }.ok().map(|value| value.to_string());
+    let value =
+        || unsafe { object.get_accValue(&own) }.ok().map(|value| value.display().to_string());
     let mut node = msaa::describe(node, role, integer(&state).unwrap_or_default() as u32, value)?;
     if child == 0 && depth < DEEPEST {
         let inner = |(index, child): (usize, &VARIANT)| {

@@ -45,7 +45,7 @@ fn fact(value: &VARIANT) -> Option<Fact> {
             VT_BOOL => Some(held.boolVal.as_bool().into()),
             VT_I4 => Some(held.lVal.into()),
             VT_R8 => Some(Fact::Number(held.dblVal)),
-            VT_BSTR => Some(held.bstrVal.to_string().into()),
+            VT_BSTR => Some(held.bstrVal.display().to_string().into()),
             _ => None,
         }
     }

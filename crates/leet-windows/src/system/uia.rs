@@ -265,8 +265,8 @@ fn add_texts(node: &mut Node, element: &IUIAutomationElement) {
         ]
     };
     node.facts.extend(
-        texts
-            .into_iter()
-            .filter_map(|(property, text)| Some((property, text?.ok()?.to_string().into()))),
+        texts.into_iter().filter_map(|(property, text)| {
+            Some((property, text?.ok()?.display().to_string().into()))
+        }),
     );
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use xtask::app::npm;
 
-use crate::support::{Bench, SCRIPT, output};
+use crate::support::{Bench, LEET, SCRIPT, output};
 
 const STEPS: &str = r##"
     procedure send
@@ -60,19 +60,34 @@ fn replayed() -> (Bench, Vec<String>) {
 
 /// Against the library as it was built for these tests.
 pub fn compile(bench: &Bench, file: &str) -> PathBuf {
-    let built = std::env::current_exe().unwrap().with_file_name("");
+    let within = |folder: &Path| {
+        Vec::from_iter(
+            fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()),
+        )
+    };
+    // Each crate's files are in `build/PACKAGE/HASH/out`.
+    let packages = within(&Path::new(LEET).with_file_name("build"));
+    let folders = Vec::from_iter(
+        packages.iter().flat_map(|package| within(package)).map(|unit| unit.join("out")),
+    );
     let is_it = |path: &PathBuf| {
         path.file_name()
             .unwrap()
             .to_str()
             .is_some_and(|name| name.starts_with("libleet-") && name.ends_with(".rlib"))
     };
-    let libraries = fs::read_dir(&built).unwrap().map(|entry| entry.unwrap().path()).filter(is_it);
+    let libraries = folders.iter().flat_map(|folder| within(folder)).filter(is_it);
     let library =
         libraries.max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap();
     let mut rustc = Command::new("rustc");
-    rustc.args(["--test", "--edition=2024", "-Dwarnings", "-Cstrip=debuginfo", "-L"]).arg(built);
-    rustc.arg(format!("--extern=leet={}", library.display())).arg(bench.path(file));
+    rustc
+        .args(["--test", "--edition=2024", "-Dwarnings", "-Cstrip=debuginfo"])
+        .arg(bench.path(file));
+    rustc.args(folders.iter().map(|folder| format!("-L{}", folder.display())));
+    rustc.args(
+        ["rlib", "rmeta"]
+            .map(|kind| format!("--extern=leet={}", library.with_extension(kind).display())),
+    );
     output(rustc.arg("-o").arg(bench.path("compiled")));
     bench.path("compiled")
 }
