@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leet_model::{
     Button, Chord, Handle, Input, Key, Modifiers, NamedKey, Offset, Patterns, Rect, Release, Role,
-    States, Widget,
+    States, Widget, attribute,
 };
 
 use crate::node::WindowId;
@@ -58,6 +58,8 @@ pub struct Hand {
     last_click: Option<Touch>,
     /// A field, list or slider that the hand is at, with its value as last told.
     watched: Option<(Handle, String)>,
+    /// What the wheel or a scroll bar has been used on, with its place as last told.
+    scrolled: Option<(Handle, Offset)>,
     /// A window whose frame was pressed, as it lay then.
     framed: Option<(Handle, Rect)>,
     /// What has been typed into a secret field, which is never read.
@@ -72,6 +74,11 @@ fn valued(widget: Widget<'_>) -> Option<Widget<'_>> {
     widget.lineage().find(is_valued)
 }
 
+/// In percent.
+fn scroll_of(widget: Widget<'_>) -> Option<(Handle, Offset)> {
+    Some((widget.handle, widget.attribute(attribute::SCROLL)?.split(' ').next()?.parse().ok()?))
+}
+
 impl Hand {
     /// `tree` is as it was before the input.
     pub fn follow(&mut self, raw: Raw, tree: &Tree) -> Vec<Input> {
@@ -82,6 +89,7 @@ impl Hand {
             Raw::Wheel(touch, by) => {
                 let hit = tree.hit(touch.toplevel, touch.at);
                 self.watch(hit.and_then(valued));
+                self.scrolled = hit.and_then(|hit| hit.lineage().find_map(scroll_of));
                 let canvas = hit.filter(|hit| hit.role == Role::Canvas);
                 Vec::from_iter(canvas.map(|canvas| Input::Wheel {
                     spot: tree.locate(canvas, touch.at),
@@ -115,6 +123,12 @@ impl Hand {
                 };
             self.framed = None;
             return Some(input);
+        }
+        if let Some(told) = self.scrolled
+            && let Some((widget, to)) = tree.snapshot.get(told.0).and_then(scroll_of).filter(|now| *now != told)
+        {
+            self.scrolled = Some((widget, to));
+            return Some(Input::Scroll { widget, to });
         }
         let (handle, told) = self.watched.as_mut()?;
         let widget = tree.snapshot.get(*handle).filter(|widget| !widget.is(States::EXPANDED))?;
@@ -159,10 +173,9 @@ impl Hand {
             ));
         };
         self.watch(valued(hit));
-        if valued(hit).is_some()
-            || hit.is(States::INERT)
-            || hit.lineage().any(|outer| outer.role == Role::ScrollBar)
-        {
+        let bar = hit.lineage().find(|outer| outer.role == Role::ScrollBar);
+        self.scrolled = bar.and_then(|bar| bar.ancestors().find_map(scroll_of));
+        if valued(hit).is_some() || hit.is(States::INERT) || bar.is_some() {
             return None;
         }
         // A branch's arrow lies to the left of its box.
@@ -218,7 +231,7 @@ impl Hand {
                 .is_some_and(|focus| matches!(focus.role, Role::MenuItem | Role::MenuItemCheckbox));
         let focus = focus.filter(|_| !is_in_menu);
         let field = focus.filter(|focus| focus.is(States::EDITABLE) && !focus.is(States::READONLY));
-        (self.framed, self.last_click) = (None, None);
+        (self.framed, self.last_click, self.scrolled) = (None, None, None);
         self.watch(field.or(focus.and_then(valued)));
         let is_plain = (chord.modifiers - Modifiers::SHIFT).is_empty();
         let edits = is_plain

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use leet_model::Step;
 use leet_run::{Blame, Outcome, Problem, Shard};
-use leet_script::Item;
+use leet_script::{AppKind, Item};
 use leet_session::read_script;
 
 use super::Suite;
@@ -33,6 +33,8 @@ struct Facts {
     tags: Vec<String>,
     login: Option<String>,
     saves: Vec<String>,
+    /// Windows has no private desktop.
+    takes_screen: bool,
 }
 
 fn facts(path: &Path) -> Option<Facts> {
@@ -47,7 +49,8 @@ fn facts(path: &Path) -> Option<Facts> {
         Some(Item::Step(Step::SaveLogin(name))) => Some(name),
         _ => None,
     });
-    Some(Facts { tags: script.tags().to_vec(), login, saves: saves.collect() })
+    let takes_screen = cfg!(windows) && script.apps().any(|(_, app)| app.kind == AppKind::Desktop);
+    Some(Facts { takes_screen, tags: script.tags().to_vec(), login, saves: saves.collect() })
 }
 
 /// `out` is the folder that is about to be written, where the last run is looked for first.
@@ -110,10 +113,12 @@ pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Ch
             let (facts, chosen) = (&facts, &chosen);
             (0..place).filter(move |above| facts[chosen[*above]].as_ref().is_some_and(uses))
         });
+        let takes_screen = |place: &usize| facts[chosen[*place]].as_ref().is_some_and(|facts| facts.takes_screen);
+        let has_screen = takes_screen(&place).then(|| (0..place).rfind(takes_screen)).flatten();
         Chosen {
             name: all[*at].to_string_lossy().into_owned(),
             saver,
-            after: replaced.chain(saver).collect(),
+            after: replaced.chain(saver).chain(has_screen).collect(),
         }
     };
     Ok(Choice { scripts: chosen.iter().enumerate().map(script).collect(), shard })
