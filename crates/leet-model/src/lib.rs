@@ -46,7 +46,7 @@ pub use role::Role;
 pub use snapshot::{Changes, Delta, Snapshot, Widget};
 pub use step::{Act, Answer, Expectation, Property, Remember, StateWord, Step, Value};
 pub use target::{Target, TextPattern};
-pub use text::{Quoted, collapse, nearest_word, shorten};
+pub use text::{Quoted, collapse, nearest_word, shorten, without_query};
 pub use view::{Picture, Pixels, View};
 pub use widget::{
     AppId, Handle, Patterns, SECRET_NAME, States, TextRun, WidgetData, attribute, is_secret_name,

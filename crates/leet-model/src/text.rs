@@ -54,3 +54,8 @@ impl Display for Quoted<'_> {
         out.write_char('"')
     }
 }
+
+/// And without its fragment.
+pub fn without_query(address: &str) -> &str {
+    address.split(['?', '#']).next().unwrap_or_default()
+}

@@ -1,5 +1,6 @@
-use std::fmt;
 use std::ops::Range;
+use std::path::Path;
+use std::{fmt, io};
 
 use leet_model::Place;
 use schemars::JsonSchema;
@@ -33,6 +34,14 @@ pub struct Problem {
 impl Problem {
     pub fn new(blame: Blame, message: impl Into<String>) -> Self {
         Self { blame, message: message.into(), place: None, notes: Vec::new(), help: None }
+    }
+
+    pub fn cannot_write(blame: Blame, path: &Path, error: &io::Error) -> Self {
+        Self::new(blame, format!("cannot write {}: {error}", path.display()))
+    }
+
+    pub fn cannot_save(error: io::Error) -> Self {
+        Self::new(Blame::Surroundings, format!("cannot save the run: {error}"))
     }
 
     pub fn at(self, place: Place) -> Self {

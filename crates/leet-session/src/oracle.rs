@@ -5,14 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use leet_locate::{Finder, Identities, Mapper, ObjectMap};
+use leet_locate::{Finder, Identities, Mapper};
 use leet_model::{
-    Act, Action, Changes, Delta, DriverError, Event, Finding, Handle, Input, Needs, Observation,
-    Rect, RequestKind, Severity, Snapshot, States, Step, Target, Value, Widget, WidgetSummary,
-    Write,
+    Act, Action, Changes, Delta, DriverError, Event, Handle, Input, Needs, Observation,
+    RequestKind, Snapshot, States, Step, Target, Value, Write,
 };
 use leet_rules::{Checker, Conditions, Failure, RuleBase};
-use leet_run::{Album, Blame, Entry, Log, Problem, Results, SeenFinding, StepResult};
+use leet_run::{Album, Blame, Entry, Log, Problem, Results, StepResult};
 use rustc_hash::FxHashMap;
 
 use crate::coverage::Coverage;
@@ -68,9 +67,9 @@ pub struct Oracle<'a> {
     pub(crate) line: usize,
     pub(crate) known: Needs,
     changed: bool,
-    identities: Identities,
+    pub(crate) identities: Identities,
     /// Each finding's number, by its rule and key.
-    findings: FxHashMap<(usize, String), usize>,
+    pub(crate) findings: FxHashMap<(usize, String), usize>,
     /// The last action and the app before it, for explaining a rule.
     pub(crate) last_act: Option<(Act, Snapshot)>,
     /// Whether events outlast their check, as a probe needs.
@@ -82,15 +81,6 @@ pub struct Oracle<'a> {
 
 /// A step that has ended, and when it began.
 pub(crate) type Ended = (StepResult, Instant);
-
-/// A widget as a finding tells of it, which outlasts its snapshot.
-#[derive(Clone)]
-pub(crate) struct Culprit {
-    pub key: String,
-    pub summary: WidgetSummary,
-    /// The waivers whose targets name it.
-    waivers: Vec<usize>,
-}
 
 impl<'a> Oracle<'a> {
     /// `known` are the costly facts that the driver reads. With no log, events are kept and not cleared.
@@ -154,36 +144,6 @@ impl<'a> Oracle<'a> {
         BTreeSet::from_iter(roots).into_iter().collect()
     }
 
-    /// Those so far, by their numbers, if they are kept.
-    pub(crate) fn kept_findings(&self) -> &[SeenFinding] {
-        self.results
-            .iter()
-            .flat_map(|results| results.sessions.last())
-            .next()
-            .map_or(&[], |session| &session.findings)
-    }
-
-    /// Takes down what the plan's steps find and do, for [`Self::repaired`].
-    pub fn with_survey(self, plan: &Plan) -> Self {
-        let steps = plan.script().steps().map(|(line, step)| (line.number, step));
-        Self { survey: Some(Survey::of(steps)), ..self }
-    }
-
-    /// The plan's script with its healed targets, its map, and the old script without the passwords that were taken out. Steps that were not reached stay as they were.
-    pub fn repaired(&self, plan: &Plan) -> (String, ObjectMap, String) {
-        let mut shown = plan.source();
-        if !self.reworded.is_empty() {
-            self.redactor.redact(&mut shown);
-        }
-        let mut entries = plan.guide.entries().clone();
-        entries.extend(self.survey.iter().flat_map(|survey| survey.stored(&self.redactor)));
-        (
-            plan.script().with_targets(&self.healed, &self.reworded),
-            ObjectMap { entries: entries.into_values().collect() },
-            shown,
-        )
-    }
-
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
     }
@@ -226,9 +186,7 @@ impl<'a> Oracle<'a> {
     pub(crate) fn write(&mut self, entry: &Entry) -> Result<(), Problem> {
         self.results.iter_mut().for_each(|results| results.absorb(entry));
         let written = self.log.as_mut().map_or(Ok(()), |log| log.write(entry));
-        written.map_err(|error| {
-            Problem::new(Blame::Surroundings, format!("cannot save the run: {error}"))
-        })
+        written.map_err(Problem::cannot_save)
     }
 
     /// Goes on with the rules and verdicts of another that has seen the same session.
@@ -434,97 +392,5 @@ impl<'a> Oracle<'a> {
         }
         checked.faults.into_iter().try_for_each(|fault| self.complain(fault_problem(fault)))?;
         self.report(line, new, shown)
-    }
-
-    /// A finding's number, and whether it has only now got one.
-    pub(crate) fn number(&mut self, rule: usize, key: &str) -> (usize, bool) {
-        let next = self.findings.len();
-        let number = *self.findings.entry((rule, key.to_owned())).or_insert(next);
-        (number, number == next)
-    }
-
-    pub(crate) fn number_of(&self, finding: &Finding) -> Option<usize> {
-        let rule = self.rules.rules().iter().position(|rule| rule.info.id == finding.rule)?;
-        self.findings.get(&(rule, finding.key.clone())).copied()
-    }
-
-    pub(crate) fn knows(&self, rule: usize, key: &str) -> bool {
-        self.findings.contains_key(&(rule, key.to_owned()))
-    }
-
-    fn culprit<'s>(&mut self, widget: Widget<'s>, finder: &Finder<'s>) -> Culprit {
-        let names_it = |target| finder.all(target).is_ok_and(|matches| matches.contains(&widget));
-        let waivers = self
-            .rules
-            .waivers
-            .iter()
-            .enumerate()
-            .filter(|(_, waiver)| waiver.target.as_ref().is_some_and(names_it));
-        let place = |Rect { x, y, width, height }| format!("{width}×{height} at {x},{y}");
-        let summary = WidgetSummary {
-            role: widget.role.to_string(),
-            name: widget.name.clone().unwrap_or_else(|| leet_locate::label(widget).into_owned()),
-            id: widget.id.clone(),
-            target: finder.describe(widget).to_string(),
-            facts: widget.remarks().into_iter().chain(widget.bounds.map(place)).collect(),
-        };
-        Culprit {
-            waivers: waivers.map(|(index, _)| index).collect(),
-            key: self.identities.key(finder, widget),
-            summary,
-        }
-    }
-
-    pub(crate) fn finding(
-        &self,
-        rule: usize,
-        key: String,
-        message: String,
-        culprit: Option<Culprit>,
-        address: Option<&str>,
-    ) -> Finding {
-        let info = &self.rules.rules()[rule].info;
-        let message = match &culprit {
-            // A user's message is a sentence of its own, and a built-in one goes on from the target.
-            Some(culprit) if message.starts_with(':') => {
-                format!("{}{message}", culprit.summary.target)
-            }
-            Some(culprit) => format!("{} {message}", culprit.summary.target),
-            None => message,
-        };
-        let waiver = self.rules.waivers.iter().enumerate().find(|(index, waiver)| {
-            waiver.rule.eq_ignore_ascii_case(&info.id)
-                && (waiver.target.is_none()
-                    || culprit.as_ref().is_some_and(|culprit| culprit.waivers.contains(index)))
-                && waiver.message.as_ref().is_none_or(|part| message.contains(part))
-        });
-        Finding {
-            rule: info.id.clone(),
-            severity: info.severity,
-            message,
-            widget: culprit.map(|culprit| culprit.summary),
-            key,
-            address: address.map(str::to_owned),
-            repro: None,
-            repro_steps: Vec::new(),
-            waived: waiver.map(|(_, waiver)| waiver.reason.clone()),
-            in_baseline: false,
-        }
-    }
-
-    pub(crate) fn report(
-        &mut self,
-        line: usize,
-        new: Vec<Finding>,
-        shown: Vec<usize>,
-    ) -> Result<(), Halt> {
-        let is_fatal = new
-            .iter()
-            .any(|finding| finding.severity == Severity::Fatal && finding.waived.is_none());
-        for finding in new {
-            self.write(&Entry::Finding(finding))?;
-        }
-        self.write(&Entry::Check { line, findings: shown })?;
-        if is_fatal { Err(Halt::Fatal) } else { Ok(()) }
     }
 }

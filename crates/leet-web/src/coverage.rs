@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use leet_model::{Code, Counts, DriverError, Needs, Observation};
+use leet_model::{Code, Counts, DriverError, Needs, Observation, without_query};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,10 +43,6 @@ impl Parsed {
     fn id(&self) -> String {
         format!("{} {} {}", without_query(&self.url), self.start_line, self.hash)
     }
-}
-
-fn without_query(address: &str) -> &str {
-    address.split(['?', '#']).next().unwrap_or(address)
 }
 
 #[derive(Deserialize)]

@@ -155,7 +155,7 @@ impl WebDriver {
             "Fetch.failRequest",
             json!({ "requestId": request_id, "errorReason": "BlockedByClient" }),
         );
-        let address = request.url.split(['?', '#']).next().unwrap_or_default();
+        let address = leet_model::without_query(&request.url);
         self.fault = Some(DriverError::WriteStopped(format!("{} {address}", request.method)));
         Some(())
     }

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use leet_model::{Reply, Request, RequestKind, Write};
+use leet_model::{Reply, Request, RequestKind, Write, without_query};
 use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -220,10 +220,6 @@ pub fn write_of(request: &SentRequest) -> Option<Write> {
 
 fn path_of(address: &str) -> String {
     url::Url::parse(address).map(|address| address.path().to_owned()).unwrap_or_default()
-}
-
-fn without_query(address: &str) -> &str {
-    address.split(['?', '#']).next().unwrap_or_default()
 }
 
 fn endpoint(method: &str, address: &str) -> u64 {

@@ -67,6 +67,7 @@ pub struct Hand {
 }
 
 /// The widget around this one whose value, and not each input to it, is what a step states.
+/// UI Automation also gives a range to what only shows one, such as a progress bar.
 fn valued(widget: Widget<'_>) -> Option<Widget<'_>> {
     let is_valued = |outer: &Widget<'_>| {
         outer.can(Patterns::SELECTION) || outer.can(Patterns::RANGE_VALUE) && outer.is_control()
@@ -125,7 +126,8 @@ impl Hand {
             return Some(input);
         }
         if let Some(told) = self.scrolled
-            && let Some((widget, to)) = tree.snapshot.get(told.0).and_then(scroll_of).filter(|now| *now != told)
+            && let Some((widget, to)) =
+                tree.snapshot.get(told.0).and_then(scroll_of).filter(|now| *now != told)
         {
             self.scrolled = Some((widget, to));
             return Some(Input::Scroll { widget, to });

@@ -269,7 +269,11 @@ fn a_dialog_is_taken_out_of_its_owner() {
 
 #[test]
 fn the_wheel_over_what_scrolls_is_the_place_that_it_comes_to() {
-    let log = |down| [node(Kind::Pane, "Log", [110, 110, 90, 90]).with(Property::ScrolledRight, -1).with(Property::ScrolledDown, down)];
+    let log = |down| {
+        [node(Kind::Pane, "Log", [110, 110, 90, 90])
+            .with(Property::ScrolledRight, -1)
+            .with(Property::ScrolledDown, down)]
+    };
     let (mut tree, mut hand) = (tree_of(log(0)), Hand::default());
     assert_eq!(hand.follow(Raw::Wheel(touch((120, 120), 0), (0, 120).into()), &tree), []);
     tree.update(&window(96, log(40)));

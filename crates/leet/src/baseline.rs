@@ -224,11 +224,9 @@ impl Baseline {
         std::fs::create_dir_all(self.path.with_file_name(""))
             .and(text)
             .and_then(|text| Staged::new(&self.path, &(text + "\n"))?.replace())
-            .map_err(|error| {
-                crate::output::cannot_write(Blame::Surroundings, &self.path, &error)
-            })?;
+            .map_err(|error| Problem::cannot_write(Blame::Surroundings, &self.path, &error))?;
         let name = leet_report::plain(&self.path.to_string_lossy());
-        crate::output::say(&format!(
+        crate::console::say(&format!(
             "{name} now accepts {}",
             leet_report::count(file.findings.len(), "finding")
         ));

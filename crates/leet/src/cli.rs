@@ -7,7 +7,7 @@ use leet_model::Interrupt;
 use signal_hook::consts::{self, TERM_SIGNALS};
 
 use crate::options::{Cli, Command};
-use crate::{commands, config, output};
+use crate::{commands, config, console};
 
 /// Does what the arguments of this process say.
 pub fn command_line() -> ExitCode {
@@ -23,8 +23,8 @@ pub fn command_line() -> ExitCode {
     }
     let result = config::apply(cli.command).and_then(|command| execute(&command, &interrupt));
     result.unwrap_or_else(|problem| {
-        output::complain(&problem);
-        output::exit_code(Some(problem.blame))
+        console::complain(&problem);
+        console::exit_code(Some(problem.blame))
     })
 }
 
@@ -46,7 +46,7 @@ fn execute(command: &Command, interrupt: &Interrupt) -> Result<ExitCode, leet_ru
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "leet", &mut script);
-            output::say(&String::from_utf8_lossy(&script));
+            console::say(&String::from_utf8_lossy(&script));
             Ok(ExitCode::SUCCESS)
         }
         Command::Init => commands::init::init(),

@@ -13,7 +13,9 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml_edit::DocumentMut;
 
-use crate::options::{Command, Outputs, Replay, Rules, Run, Screenshots, Timing, duration};
+use crate::options::{
+    Command, Outputs, Replay, ResetScope, Rules, Run, Screenshots, Timing, duration,
+};
 use crate::suite::{Address, Suite};
 
 pub const FILE: &str = "leet.toml";
@@ -255,7 +257,7 @@ impl Config {
         })?;
         if replay.reset.is_none() && self.settings.reset.is_some() {
             replay.reset.clone_from(&self.settings.reset);
-            replay.reset_is_only_for = Some(base.clone());
+            replay.reset_scope = ResetScope::Only(base.clone());
         }
         replay.base_url = replay.base_url.take().or(base);
         let grid = self.parse(&self.settings.grid, str::parse)?;

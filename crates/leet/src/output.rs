@@ -1,46 +1,30 @@
 //! Where a run goes: its folder, the terminal, the panel and the reports.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use anstream::{AutoStream, stderr, stdout};
+use anstream::{AutoStream, stdout};
 use leet_model::{FileCoverage, Finding, Interrupt, Needs};
 use leet_report::{Detail, Progress, plain};
 use leet_rules::{RuleBase, USER_PACK};
 use leet_run::{Album, Blame, Entry, FORMAT, Log, Problem, Results, RunWriter};
 
-use leet_session::{Halt, Plan, Staged};
+use leet_session::{Halt, Plan};
 
 use crate::baseline::Baseline;
+use crate::console::{complain, say};
 use crate::coverage;
+use crate::files::{RUNS, new_folder};
 use crate::options::{Outputs, Screenshots};
 use crate::panel::Panel;
 use crate::reports::Reports;
-use crate::server::Server;
-use crate::suite::{for_job, is_per_job};
+use crate::server::{Server, Servers};
 
-const RUNS: &str = ".leet";
 /// Hidden, so that a search for scripts never takes a repro for a test.
 const REPROS: &str = ".repro";
-pub const INTERRUPTED: u8 = 130;
-
-pub fn exit_code(blame: Option<Blame>) -> ExitCode {
-    ExitCode::from(blame.map_or(0, |blame| blame as u8))
-}
-
-/// A terminal that has gone away, as at the end of a pipe, is no reason to stop a session.
-pub fn say(text: &str) {
-    let _ = writeln!(stdout(), "{text}");
-}
-
-pub fn complain(problem: &Problem) {
-    let _ = writeln!(stderr(), "{}", leet_report::problem(problem));
-}
 
 pub struct Output {
     pub results: Results,
@@ -53,10 +37,7 @@ pub struct Output {
     pub panel: Option<Rc<Panel>>,
     /// What the drivers are to measure for it.
     pub needs: Needs,
-    /// The command that starts the app's server, and the address that tells when that is ready.
-    serving: (Option<String>, Option<String>),
-    /// The first job's, and any other's own.
-    servers: Vec<Arc<Server>>,
+    servers: Servers,
     repros: Option<PathBuf>,
     /// Why the log lacks an entry that no session could be ended for.
     loss: Option<Problem>,
@@ -66,7 +47,7 @@ pub struct Output {
 }
 
 /// What the runs of one job's sessions take from the command's.
-pub struct Pattern {
+pub struct JobOutput {
     has_every_step: Option<bool>,
     baseline: Option<Baseline>,
     needs: Needs,
@@ -74,14 +55,14 @@ pub struct Pattern {
     repros: Option<PathBuf>,
 }
 
-impl Pattern {
+impl JobOutput {
     pub fn open(&self, folder: &Path) -> Result<Output, Problem> {
         Ok(Output {
-            writer: Some(RunWriter::create(folder).map_err(cannot_save)?),
+            writer: Some(RunWriter::create(folder).map_err(Problem::cannot_save)?),
             album: self.has_every_step.map(|has_every_step| Album::new(folder, has_every_step)),
             baseline: self.baseline.clone(),
             needs: self.needs,
-            servers: Vec::from_iter(self.server.clone()),
+            servers: Servers::only(self.server.clone()),
             repros: self.repros.clone(),
             ..Output::unsaved(Detail::Nothing)
         })
@@ -107,44 +88,32 @@ impl Output {
         let reports = Reports::open(options, detail == Detail::Nothing)?;
         let folder = options.out.clone().map_or_else(new_folder, Ok);
         let folder = folder.map_err(|error| {
-            cannot_write(Blame::Surroundings, Path::new(RUNS), &error)
+            Problem::cannot_write(Blame::Surroundings, Path::new(RUNS), &error)
                 .help("choose another folder with --out")
         })?;
         let writer = RunWriter::create(&folder)
-            .map_err(|error| cannot_write(Blame::Input, &folder, &error))?;
+            .map_err(|error| Problem::cannot_write(Blame::Input, &folder, &error))?;
         let album = Album::new(&folder, options.screenshots == Some(Screenshots::Steps));
         let album = (options.screenshots != Some(Screenshots::None)).then_some(album);
-        let mut output = Self {
+        Ok(Self {
             writer: Some(writer),
             album,
             reports,
             baseline,
             needs: if options.has_coverage() { Needs::COVERAGE } else { Needs::empty() },
-            serving: (options.server.clone(), options.ready.clone()),
+            servers: Servers::new(options.server.clone(), options.ready.clone()),
             repros: Some(folder.join(REPROS)),
             coverage_command: options.coverage_from.clone().filter(|_| options.has_coverage()),
             ..Self::unsaved(detail)
-        };
-        output.server_of(0);
-        Ok(output)
+        })
     }
 
-    fn server_of(&mut self, job: usize) -> Option<Arc<Server>> {
-        let (command, ready) = (self.serving.0.as_ref()?, &self.serving.1);
-        let job = if is_per_job(command) { job } else { 0 };
-        for job in self.servers.len()..=job {
-            let ready = ready.as_ref().map(|ready| for_job(ready, job));
-            self.servers.push(Server::new(for_job(command, job), ready).into());
-        }
-        self.servers.get(job).cloned()
-    }
-
-    pub fn pattern(&mut self, job: usize) -> Pattern {
-        Pattern {
+    pub fn for_job(&mut self, job: usize) -> JobOutput {
+        JobOutput {
             has_every_step: self.album.as_ref().map(|album| album.has_every_step),
             baseline: self.baseline.clone(),
             needs: self.needs,
-            server: self.server_of(job),
+            server: self.servers.of_job(job),
             repros: self.repros.clone(),
         }
     }
@@ -163,8 +132,7 @@ impl Output {
             unjudged: Vec::new(),
             panel: None,
             needs: Needs::empty(),
-            serving: (None, None),
-            servers: Vec::new(),
+            servers: Servers::default(),
             repros: None,
             loss: None,
             coverage_command: None,
@@ -180,8 +148,8 @@ impl Output {
     }
 
     /// Has the server running, if the session needs one.
-    pub fn serve(&self, plan: &Plan, interrupt: &Interrupt) -> Result<(), Halt> {
-        let needed = plan.base.as_ref().zip(self.servers.first());
+    pub fn serve(&mut self, plan: &Plan, interrupt: &Interrupt) -> Result<(), Halt> {
+        let needed = plan.base.as_ref().zip(self.servers.of_job(0));
         needed.map_or(Ok(()), |(base, server)| server.ensure(base, interrupt))
     }
 
@@ -203,7 +171,7 @@ impl Output {
     }
 
     pub fn log(&mut self, entry: &Entry) -> Result<(), Problem> {
-        self.write(entry).map_err(cannot_save)
+        self.write(entry).map_err(Problem::cannot_save)
     }
 
     /// Ends a session that never got as far as an app.
@@ -221,13 +189,13 @@ impl Output {
         let Some(writer) = self.writer.as_mut().filter(|_| !secrets.is_empty()) else {
             return Ok(());
         };
-        self.album.as_mut().map_or(Ok(()), Album::flush).map_err(cannot_save)?;
+        self.album.as_mut().map_or(Ok(()), Album::flush).map_err(Problem::cannot_save)?;
         writer
             .rewrite(|run, into| leet_session::scrub(run, secrets.clone(), into))
-            .map_err(cannot_save)?;
+            .map_err(Problem::cannot_save)?;
         self.results = Results::default();
         let entries = leet_run::read(writer.folder())
-            .map_err(|error| cannot_save(io::Error::other(error)))?;
+            .map_err(|error| Problem::cannot_save(io::Error::other(error)))?;
         entries.flatten().for_each(|entry| self.results.absorb(&entry));
         Ok(())
     }
@@ -239,13 +207,13 @@ impl Output {
     /// Waits until all is on disk, and tells if anything is not.
     pub fn flush(&mut self) -> Result<(), Problem> {
         let pictures = self.album.as_mut().map_or(Ok(()), Album::flush);
-        let flushed = self.saved().and(pictures).map_err(cannot_save);
+        let flushed = self.saved().and(pictures).map_err(Problem::cannot_save);
         self.loss.take().map_or(flushed, Err)
     }
 
     /// Sums the run up, after a list of its findings if that is wanted, and writes its reports.
     pub fn finish(&mut self, lists_findings: bool) -> Result<(), Problem> {
-        (self.panel, self.servers) = (None, Vec::new());
+        (self.panel, self.servers) = (None, Servers::default());
         let has_run = self.results.sessions.iter().any(|session| !session.steps.is_empty());
         let measured = self
             .coverage_command
@@ -254,7 +222,7 @@ impl Output {
             .map(|command| coverage::from_command(&command))
             .transpose();
         for file in measured.iter().flatten().flatten() {
-            self.pass_on(&Entry::Coverage(file.clone())).map_err(cannot_save)?;
+            self.pass_on(&Entry::Coverage(file.clone())).map_err(Problem::cannot_save)?;
         }
         let fixed = self.baseline.take().map(|baseline| baseline.close(&self.results)).transpose();
         for fixed in fixed.iter().flatten().flatten() {
@@ -288,19 +256,19 @@ impl Output {
         }
         self.panel.iter().for_each(|panel| panel.show(entry));
         let written = self.writer.as_mut().map_or(Ok(()), |writer| writer.write(entry));
-        use Entry::{Coverage, End, Fixed, Problem, Run, Session, Suite};
+        use Entry::{Coverage, End, Fixed, Run, Session, Suite};
         match (written, entry) {
             (
                 Err(error),
                 Run { .. }
                 | Suite(_)
                 | Session { .. }
-                | Problem(_)
+                | Entry::Problem(_)
                 | Coverage(_)
                 | End { .. }
                 | Fixed(_),
             ) => {
-                self.loss = Some(cannot_save(error));
+                self.loss = Some(Problem::cannot_save(error));
                 Ok(())
             }
             (written, _) => written,
@@ -354,43 +322,4 @@ impl Log for Output {
     fn saved(&mut self) -> io::Result<Option<&Path>> {
         self.writer.as_mut().map_or(Ok(None), RunWriter::saved)
     }
-}
-
-fn cannot_save(error: io::Error) -> Problem {
-    Problem::new(Blame::Surroundings, format!("cannot save the run: {error}"))
-}
-
-/// The newest in the usual place.
-pub fn last_run() -> Option<PathBuf> {
-    let runs = fs::read_dir(RUNS).ok()?.flatten().map(|entry| entry.path());
-    let written =
-        |run: &PathBuf| run.join(leet_run::LOG_FILE).metadata().and_then(|log| log.modified()).ok();
-    runs.filter(|run| written(run).is_some()).max_by_key(written)
-}
-
-fn new_folder() -> io::Result<PathBuf> {
-    fs::create_dir_all(RUNS)?;
-    fs::write(Path::new(RUNS).join(".gitignore"), "*\n")?;
-    let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S-").to_string();
-    let folder = tempfile::Builder::new().prefix(&time).rand_bytes(4).tempdir_in(RUNS)?.keep();
-    Ok(Path::new(RUNS).join(folder.file_name().unwrap_or_default()))
-}
-
-pub fn cannot_write(blame: Blame, path: &Path, error: &io::Error) -> Problem {
-    Problem::new(blame, format!("cannot write {}: {error}", path.display()))
-}
-
-/// Writes all of the files, or none if one is there and may not be replaced.
-pub fn save_new(files: &[(PathBuf, &String)], may_replace: bool) -> Result<(), Problem> {
-    if let Some((path, _)) = files.iter().find(|(path, _)| !may_replace && path.exists()) {
-        let problem = Problem::new(Blame::Input, format!("{} exists", path.display()));
-        return Err(problem.help("choose another name with -o, or add --force"));
-    }
-    files.iter().try_for_each(|(path, text)| {
-        let folder = fs::create_dir_all(path.parent().unwrap_or(path));
-        let saved = folder.and_then(|()| Staged::new(path, text)).and_then(Staged::replace);
-        saved.map_err(|error| cannot_write(Blame::Input, path, &error))?;
-        say(&format!("Wrote {}", plain(&path.to_string_lossy())));
-        Ok(())
-    })
 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use leet_report::{Story, plain};
 use leet_run::{Blame, Outcome, Problem, Results};
 
+use crate::console::say;
 use crate::options::Outputs;
-use crate::output::{cannot_write, say};
 
 pub const USUAL_REPORT: &str = "report.html";
 
@@ -29,7 +29,7 @@ pub struct Reports {
 fn create(path: &Path) -> Result<(PathBuf, File), Problem> {
     let file = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create(path));
     file.map(|file| (path.to_owned(), file))
-        .map_err(|error| cannot_write(Blame::Input, path, &error))
+        .map_err(|error| Problem::cannot_write(Blame::Input, path, &error))
 }
 
 impl Reports {
@@ -114,7 +114,7 @@ fn discard(path: &Path, error: &io::Error) -> Problem {
     if path.symlink_metadata().is_ok_and(|file| file.is_file()) {
         let _ = fs::remove_file(path);
     }
-    cannot_write(Blame::Surroundings, path, error)
+    Problem::cannot_write(Blame::Surroundings, path, error)
 }
 
 fn story_of(run: &Path) -> io::Result<Story> {

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use leet_locate::ObjectMap;
 use leet_model::{DriverError, Interrupt, Snapshot, Writes};
 use leet_rules::RuleBase;
 use leet_run::{Blame, Problem};
-use leet_session::{Apps, Exploring, Halt, Oracle, Plan, Probing, Session};
+use leet_session::{Apps, Exploring, Halt, Oracle, Plan, Probing, Repaired, Session};
 use leet_web::Spare;
 use tempfile::TempDir;
 
@@ -91,12 +90,8 @@ impl<'a> Runner<'a> {
         self.replay(first, plan, None, output, |oracle| oracle.with_memory(), explore).map(drop)
     }
 
-    /// Replays a script, and gives its text with healed targets, its map, and its old text as it may be shown, if the app was started.
-    pub fn repair(
-        &self,
-        plan: &Plan,
-        output: &mut Output,
-    ) -> Result<Option<(String, ObjectMap, String)>, Problem> {
+    /// Replays a script, and repairs it if the app was started.
+    pub fn repair(&self, plan: &Plan, output: &mut Output) -> Result<Option<Repaired>, Problem> {
         self.replay(
             self.clean_launch(output),
             plan,

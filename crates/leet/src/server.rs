@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::net::TcpStream;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use leet_model::{DriverError, Interrupt};
@@ -14,11 +14,47 @@ use ureq::tls::{RootCerts, TlsConfig};
 use url::{Origin, Url};
 
 use crate::shell;
+use crate::suite::{for_job, is_per_job};
 
 const LONGEST_START: Duration = Duration::from_secs(120);
 const LONGEST_ANSWER: Duration = Duration::from_secs(10);
 /// A coverage tool writes its data in this time.
 const LONGEST_END: Duration = Duration::from_secs(20);
+
+/// Those of a command, which end with this. None is started before a session needs it.
+#[derive(Default)]
+pub struct Servers {
+    command: Option<String>,
+    ready: Option<String>,
+    /// The first job's, and any other's own.
+    all: Vec<Arc<Server>>,
+}
+
+impl Servers {
+    pub fn new(command: Option<String>, ready: Option<String>) -> Self {
+        Self { command, ready, all: Vec::new() }
+    }
+
+    pub fn only(server: Option<Arc<Server>>) -> Self {
+        Self { all: Vec::from_iter(server), ..Self::default() }
+    }
+
+    pub fn of_job(&mut self, job: usize) -> Option<Arc<Server>> {
+        let job = if self.command.as_deref().is_some_and(is_per_job) { job } else { 0 };
+        for job in self.all.len()..=job {
+            let (command, ready) = (for_job(self.command.as_ref()?, job), self.ready.as_ref());
+            self.all.push(
+                Server {
+                    command,
+                    ready: ready.map(|ready| for_job(ready, job)),
+                    state: Mutex::default(),
+                }
+                .into(),
+            );
+        }
+        self.all.get(job).cloned()
+    }
+}
 
 pub struct Server {
     command: String,
@@ -68,10 +104,6 @@ fn is_listening(address: &Url) -> bool {
 }
 
 impl Server {
-    pub fn new(command: String, ready: Option<String>) -> Self {
-        Self { command, ready, state: Mutex::default() }
-    }
-
     /// Returns once it is ready. It is started if nothing listens at the app's address, and so again if it has gone away.
     pub fn ensure(&self, base: &Base, interrupt: &Interrupt) -> Result<(), Halt> {
         let Some(address) = Url::parse(&base.without_login()).ok().filter(Url::has_host) else {

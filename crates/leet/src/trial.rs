@@ -12,8 +12,9 @@ use leet_rules::RuleBase;
 use leet_run::{Blame, Entry, Problem, StepOutcome};
 use leet_session::map_path;
 
+use crate::console::say;
 use crate::options::{Record, Replay, Timing};
-use crate::output::{Output, say};
+use crate::output::Output;
 use crate::runner::Runner;
 use crate::scripts;
 

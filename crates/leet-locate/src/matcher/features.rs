@@ -150,7 +150,7 @@ impl<'f> Parts<'f> {
     }
 
     fn page(&self) -> &str {
-        self.link.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/')
+        leet_model::without_query(&self.link).trim_end_matches('/')
     }
 }
 

@@ -176,9 +176,9 @@ pub fn submit(
     };
     Ok(Submission {
         left: field_now.is_none(),
-        path: leet_locate::without_generated(
-            ui.address().unwrap_or_default().split(['?', '#']).next().unwrap_or_default(),
-        ),
+        path: leet_locate::without_generated(leet_model::without_query(
+            ui.address().unwrap_or_default(),
+        )),
         new_words: words
             .filter(|word| word.len() > 2 && store.month(word).is_none())
             .map(str::to_lowercase)

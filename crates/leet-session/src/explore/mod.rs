@@ -2,6 +2,7 @@
 
 mod choose;
 mod shrink;
+mod suspects;
 mod trip;
 mod values;
 
@@ -18,7 +19,8 @@ use leet_run::{Blame, Entry, Exploration, Problem};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use self::choose::Chooser;
-use self::shrink::{Repro, Shrinker, Sign};
+use self::shrink::Sign;
+use self::suspects::{Suspect, confirm, own_suspects};
 use self::trip::{Taken, Trail, Trip};
 use crate::probe::Item;
 use crate::repro::{self, Leg};
@@ -48,18 +50,6 @@ pub struct Exploring<'a> {
     pub keep: Option<&'a Path>,
     /// For shrinking, once exploring has ended.
     pub shrinking_time: Duration,
-}
-
-/// A finding that has yet to be shown from a fresh start.
-struct Suspect {
-    sign: Sign,
-    /// What the script's own replay calls it, if it is from there.
-    number: Option<usize>,
-    words: String,
-    trail: Trail,
-    /// Where in the script its trip began.
-    start: Start,
-    probe: Option<Item>,
 }
 
 /// A state of the recorded session.
@@ -170,30 +160,10 @@ pub fn explore(
     explorer.run()?;
     let Explorer { suspects, .. } = explorer;
     let probing = Probing { deadline: Instant::now() + exploring.shrinking_time, ..probing };
-    report(oracle, plan, &probing, suspects)?;
+    confirm(oracle, plan, &probing, suspects)?;
     ended.or_else(|halt| {
         if matches!(halt, Halt::Driver(DriverError::WriteStopped(_))) { Ok(()) } else { Err(halt) }
     })
-}
-
-/// The findings of the script's own replay.
-fn own_suspects(oracle: &Oracle<'_>, lines: &[usize], legs: &[Leg]) -> Vec<Suspect> {
-    let findings =
-        oracle.kept_findings().iter().enumerate().filter(|(_, seen)| seen.finding.waived.is_none());
-    let suspect = |(number, seen): (usize, &leet_run::SeenFinding)| {
-        let line = seen.lines.first().copied().unwrap_or_default();
-        let trail = legs[..lines.partition_point(|each| *each <= line)]
-            .iter()
-            .map(|leg| (leg.clone(), None))
-            .collect();
-        let (sign, words, start) = (
-            Sign::of(&seen.finding),
-            seen.finding.message.clone(),
-            Start { line, ..Start::default() },
-        );
-        Suspect { sign, number: Some(number), words, trail, start, probe: None }
-    };
-    findings.map(suspect).collect()
 }
 
 struct Explorer<'e, 'o> {
@@ -407,63 +377,4 @@ impl Explorer<'_, '_> {
             None => self.suspects.push(suspect),
         }
     }
-}
-
-/// Shrinks each suspect, and reports those that a fresh start confirms.
-fn report(
-    oracle: &mut Oracle<'_>,
-    plan: &Plan,
-    probing: &Probing<'_>,
-    mut suspects: Vec<Suspect>,
-) -> Result<(), Halt> {
-    let rules = oracle.rules;
-    let rule_of =
-        |sign: &Sign| rules.rules().iter().position(|rule| Some(&*rule.info.id) == sign.rule());
-    suspects.sort_by_key(|suspect| {
-        rule_of(&suspect.sign).map(|rule| rules.rules()[rule].info.severity)
-    });
-    let (mut shrinker, total) = (Shrinker::new(plan, rules, probing), suspects.len());
-    for (index, Suspect { sign, number, words, trail, start, probe }) in
-        suspects.into_iter().enumerate()
-    {
-        oracle.write(&Entry::Shrinking { number: index + 1, total })?;
-        let Some(Repro { mut route, probed, finding, shot }) =
-            shrinker.shrink(&sign, &trail, start.legs, probe.as_ref())?
-        else {
-            oracle
-                .write(&Entry::Notice(format!("a fresh start did not show this again: {words}")))?;
-            continue;
-        };
-        if probing.is_spent() {
-            oracle.write(&Entry::Notice(format!(
-                "--probe-budget is used up, so this may have a shorter script: {words}"
-            )))?;
-        }
-        if route.is_empty() && plan.base.is_some() {
-            route.extend(plan.opening().map(|(_, opening)| vec![Step::Do(opening)]));
-        }
-        let name = finding.as_ref().map_or("expect", |finding| &finding.rule);
-        let (path, steps) = repro::write(
-            &probing.folder,
-            plan,
-            [name, &format!("{name}: {words}")],
-            &route,
-            &probed,
-        )?;
-        let Some((mut finding, rule)) = finding.zip(rule_of(&sign)) else {
-            oracle.write(&Entry::Notice(format!("the failed expect is shrunk to {path}")))?;
-            continue;
-        };
-        let (own, is_new) =
-            number.map_or_else(|| oracle.number(rule, &finding.key), |number| (number, false));
-        if !is_new {
-            oracle.write(&Entry::Repro { finding: own, path, steps })?;
-            continue;
-        }
-        (finding.repro, finding.repro_steps) = (Some(path), steps);
-        oracle.write(&Entry::Finding(finding))?;
-        oracle.write(&Entry::Check { line: start.line, findings: vec![own] })?;
-        shot.map_or(Ok(()), |shot| oracle.keep(shot, &[own], false))?;
-    }
-    Ok(())
 }

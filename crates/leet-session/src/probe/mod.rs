@@ -1,5 +1,6 @@
 //! Runs probes after the clean pass, on other copies of the app, so that they never disturb it.
 
+mod agenda;
 mod shorten;
 mod stage;
 mod state;
@@ -8,14 +9,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use leet_model::{Driver, DriverError, Handle, Needs, Snapshot, Step, Target, Widget};
-use leet_rules::{App, Check, Due, Fault, Occasion, Probe, RestartRule, RuleBase, Stop, Verdict};
+use leet_model::{Driver, DriverError, Needs, Snapshot, Step};
+use leet_rules::{App, Check, Fault, Occasion, Probe, RestartRule, RuleBase, Stop, Verdict};
 use leet_run::{Blame, Entry, ProbeResult, Undecided};
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::agenda::{Agenda, Item};
 use self::stage::{Route, RouteStep, Scene, Stage};
 use self::state::State;
-use crate::oracle::Culprit;
 use crate::screenshot::Shot;
 use crate::{Halt, Oracle, Plan, Settings, fault_problem, repro};
 
@@ -34,60 +35,6 @@ pub struct Probing<'a> {
 impl Probing<'_> {
     pub(crate) fn is_spent(&self) -> bool {
         Instant::now() > self.deadline
-    }
-}
-
-/// Where in the clean pass each probe is due.
-#[derive(Default)]
-pub(crate) struct Agenda {
-    pub items: Vec<Item>,
-    /// By line.
-    states: BTreeMap<usize, (State, Snapshot)>,
-    keys: FxHashSet<(usize, String, Occasion)>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Item {
-    pub rule: usize,
-    line: usize,
-    widget: Option<Handle>,
-    pub culprit: Option<Culprit>,
-    pub occasion: Occasion,
-}
-
-impl Item {
-    pub fn widget_key(&self) -> String {
-        self.culprit.as_ref().map(|culprit| culprit.key.clone()).unwrap_or_default()
-    }
-
-    pub fn subject(&self) -> Option<Target> {
-        leet_script::parse_target(&self.culprit.as_ref()?.summary.target).ok()
-    }
-}
-
-impl Agenda {
-    pub fn note<'s>(
-        &mut self,
-        line: usize,
-        snapshot: &'s Snapshot,
-        due: Vec<Due>,
-        mut culprit: impl FnMut(Widget<'s>) -> Culprit,
-    ) {
-        for Due { rule, widget, occasion } in due {
-            let item = Item {
-                rule,
-                line,
-                widget,
-                culprit: widget.and_then(|handle| snapshot.get(handle)).map(&mut culprit),
-                occasion,
-            };
-            if item.occasion == Occasion::State
-                || self.keys.insert((rule, item.widget_key(), item.occasion.clone()))
-            {
-                self.states.entry(line).or_insert_with(|| (State::of(snapshot), snapshot.clone()));
-                self.items.push(item);
-            }
-        }
     }
 }
 

@@ -1,4 +1,3 @@
-use std::io;
 use std::path::{Path, PathBuf};
 
 use leet_locate::{MapEntry, ObjectMap};
@@ -56,7 +55,7 @@ impl Draft {
         }
         let trial = std::fs::create_dir_all(path.parent().unwrap_or(path))
             .and_then(|()| Staged::new(path, ""));
-        trial.map_err(|error| cannot_write(Blame::Input, path, &error))?;
+        trial.map_err(|error| Problem::cannot_write(Blame::Input, path, &error))?;
         Ok(Self {
             path: path.to_owned(),
             may_replace: overwrite,
@@ -195,7 +194,7 @@ impl Draft {
         let put = if self.may_replace { Staged::replace } else { Staged::create };
         Staged::new(&self.path, &text)
             .and_then(put)
-            .map_err(|error| cannot_write(Blame::Surroundings, &self.path, &error))?;
+            .map_err(|error| Problem::cannot_write(Blame::Surroundings, &self.path, &error))?;
         self.may_replace = true;
         Ok(())
     }
@@ -212,10 +211,6 @@ impl Draft {
         let path = map_path(&self.path);
         Staged::new(&path, &map.print())
             .and_then(Staged::replace)
-            .map_err(|error| cannot_write(Blame::Surroundings, &path, &error))
+            .map_err(|error| Problem::cannot_write(Blame::Surroundings, &path, &error))
     }
-}
-
-fn cannot_write(blame: Blame, path: &Path, error: &io::Error) -> Problem {
-    Problem::new(blame, format!("cannot write {}: {error}", path.display()))
 }

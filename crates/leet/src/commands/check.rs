@@ -5,8 +5,9 @@ use leet_rules::Check as Kind;
 use leet_run::{Entry, Problem};
 
 use crate::commands::run::conclude;
+use crate::console::say;
 use crate::options::Check;
-use crate::output::{Output, say};
+use crate::output::Output;
 use crate::saved::{self, Saved};
 
 pub fn check(options: &Check) -> Result<ExitCode, Problem> {

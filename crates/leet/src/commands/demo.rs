@@ -6,8 +6,9 @@ use leet_report::Detail;
 use leet_run::{Blame, Entry, Problem};
 use leet_session::{Base, Plan};
 
+use crate::console::{INTERRUPTED, complain, exit_code, say};
 use crate::options::{Demo, Replay, Rules};
-use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
+use crate::output::Output;
 use crate::runner::Runner;
 use crate::shop::{SESSION, Shop};
 

@@ -7,9 +7,10 @@ use leet_run::{Blame, Problem};
 use leet_session::{Halt, Plan};
 
 use crate::commands::demo::replay_on;
+use crate::console::{INTERRUPTED, exit_code, say};
 use crate::launch::{Launch, Purpose};
 use crate::options::Replay;
-use crate::output::{INTERRUPTED, Output, exit_code, say};
+use crate::output::Output;
 use crate::runner::Runner;
 use crate::shop::{SESSION, Shop};
 

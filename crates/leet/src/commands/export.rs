@@ -7,8 +7,9 @@ use leet_run::{Blame, Problem};
 use leet_script::{Item, Line, Source};
 use leet_session::{Plan, map_path, read_script};
 
+use crate::console::{complain, exit_code, say};
+use crate::files::save_new;
 use crate::options::{Export, Language};
-use crate::output::{complain, exit_code, save_new, say};
 
 pub fn export(options: &Export) -> Result<ExitCode, Problem> {
     let file = options.script.to_string_lossy();

@@ -5,8 +5,8 @@ use leet_report::plain;
 use leet_run::{Blame, Problem};
 use leet_session::{Staged, parse_script, read_script};
 
+use crate::console::{complain, exit_code, say};
 use crate::options::Fmt;
-use crate::output::{cannot_write, complain, exit_code, say};
 use crate::scripts;
 
 pub fn fmt(options: &Fmt) -> Result<ExitCode, Problem> {
@@ -35,7 +35,7 @@ fn format(path: &Path, only_checks: bool) -> Result<bool, Vec<Problem>> {
         let _ = leet_report::diff(&name, &source, &formatted, anstream::stdout().lock());
     } else {
         let saved = Staged::new(path, &formatted).and_then(Staged::replace);
-        saved.map_err(|error| vec![cannot_write(Blame::Surroundings, path, &error)])?;
+        saved.map_err(|error| vec![Problem::cannot_write(Blame::Surroundings, path, &error)])?;
         say(&format!("Formatted {}", plain(&name)));
     }
     Ok(true)

@@ -7,8 +7,9 @@ use leet_run::{Blame, Problem};
 use leet_script::{ImportError, Imported};
 use leet_session::read_script;
 
+use crate::console::say;
+use crate::files::save_new;
 use crate::options::Import;
-use crate::output::{save_new, say};
 
 pub fn import(options: &Import) -> Result<ExitCode, Problem> {
     let (file, source) = (options.file.to_string_lossy(), read_script(&options.file)?);

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use leet_run::{Blame, Problem};
 
-use crate::output::say;
+use crate::console::say;
 
 pub fn init() -> Result<ExitCode, Problem> {
     let schema = crate::config::schema();
@@ -23,9 +23,8 @@ pub fn init() -> Result<ExitCode, Problem> {
             continue;
         }
         let written = fs::create_dir_all("rules").and_then(|()| fs::write(path, text));
-        written.map_err(|error| {
-            Problem::new(Blame::Surroundings, format!("cannot write {path}: {error}"))
-        })?;
+        written
+            .map_err(|error| Problem::cannot_write(Blame::Surroundings, path.as_ref(), &error))?;
         say(&format!("wrote {path}"));
     }
     say(

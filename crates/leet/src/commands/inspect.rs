@@ -6,8 +6,9 @@ use leet_report::Detail;
 use leet_rules::RuleBase;
 use leet_run::{Entry, Problem};
 
+use crate::console::{INTERRUPTED, exit_code};
 use crate::options::Inspect;
-use crate::output::{INTERRUPTED, Output, exit_code};
+use crate::output::Output;
 use crate::runner::Runner;
 use crate::scripts;
 

@@ -7,9 +7,10 @@ use leet_run::{Blame, Entry, Problem};
 use leet_script::{App, Item};
 use leet_session::{Base, Draft, Oracle, Session, Start};
 
+use crate::console::{INTERRUPTED, complain, exit_code, say};
 use crate::launch::{Launch, Purpose};
 use crate::options::Record;
-use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
+use crate::output::Output;
 use crate::panel::{Panel, Role};
 use crate::{scripts, trial};
 

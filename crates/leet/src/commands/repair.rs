@@ -5,10 +5,11 @@ use leet_locate::ObjectMap;
 use leet_model::Interrupt;
 use leet_report::{Detail, plain};
 use leet_run::{Blame, Entry, Problem};
-use leet_session::{Plan, Staged, map_path};
+use leet_session::{Plan, Repaired, Staged, map_path};
 
+use crate::console::{INTERRUPTED, exit_code, say};
 use crate::options::Repair;
-use crate::output::{INTERRUPTED, Output, exit_code, say};
+use crate::output::Output;
 use crate::runner::Runner;
 use crate::scripts;
 
@@ -31,7 +32,7 @@ pub fn repair(options: &Repair, interrupt: &Interrupt) -> Result<ExitCode, Probl
         if output.is_interrupted() {
             return output.finish(false).map(|()| INTERRUPTED.into());
         }
-        if let Some((script, map, shown)) = repaired {
+        if let Some(Repaired { script, map, shown }) = repaired {
             let _ = leet_report::diff(
                 &path.to_string_lossy(),
                 &shown,

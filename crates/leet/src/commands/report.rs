@@ -6,9 +6,10 @@ use leet_report::Detail;
 use leet_run::{Blame, Entry, FORMAT, Problem, Shard, Suite};
 
 use crate::commands::run::undecided;
+use crate::console::{complain, exit_code};
 use crate::merge::{Merger, add_rules};
 use crate::options::Report;
-use crate::output::{Output, complain, exit_code};
+use crate::output::Output;
 use crate::saved;
 
 pub fn report(options: &Report) -> Result<ExitCode, Problem> {

@@ -5,8 +5,9 @@ use leet_report::{Detail, plain};
 use leet_rules::{Check, Rule, RuleBase};
 use leet_run::{Blame, Entry, Problem};
 
+use crate::console::{INTERRUPTED, exit_code, say};
 use crate::options::Explain;
-use crate::output::{INTERRUPTED, Output, exit_code, say};
+use crate::output::Output;
 use crate::runner::Runner;
 use crate::{rule_base, scripts};
 

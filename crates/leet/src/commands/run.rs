@@ -4,8 +4,9 @@ use leet_model::Interrupt;
 use leet_rules::USER_PACK;
 use leet_run::{Blame, Problem, Results, RuleResult};
 
+use crate::console::{INTERRUPTED, complain, exit_code, say};
 use crate::options::{Rules, Run};
-use crate::output::{INTERRUPTED, Output, complain, exit_code, say};
+use crate::output::Output;
 use crate::panel::{Panel, Role};
 use crate::runner::Runner;
 use crate::scripts;

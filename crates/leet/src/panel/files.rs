@@ -12,7 +12,6 @@ use serde::Deserialize;
 use toml_edit::{Array, ArrayOfTables, Item, Table, value};
 
 use crate::options::Rules;
-use crate::output::cannot_write;
 use crate::{config, rule_base, scripts};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
@@ -136,7 +135,7 @@ impl Files {
         fs::create_dir_all(folder)
             .and_then(|()| Staged::new(&path, source))
             .and_then(put)
-            .map_err(|error| cannot_write(Blame::Input, &path, &error))?;
+            .map_err(|error| Problem::cannot_write(Blame::Input, &path, &error))?;
         let is_known = known.is_some();
         self.own.push(path);
         if is_known {

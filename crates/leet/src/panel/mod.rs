@@ -23,8 +23,9 @@ use self::files::{Files, NewRule, NewWaiver};
 use self::server::Server;
 pub use self::state::Role;
 use self::state::{Shared, State};
+use crate::console::say;
 use crate::options::Rules;
-use crate::output::{Output, say};
+use crate::output::Output;
 
 const LONGEST_START: Duration = Duration::from_secs(10);
 

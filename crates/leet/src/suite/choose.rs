@@ -1,7 +1,6 @@
 //! Picks the scripts that a command runs: by name, tag, last result and shard.
 
 use std::collections::{BTreeSet, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use leet_model::Step;
@@ -10,7 +9,7 @@ use leet_script::{AppKind, Item};
 use leet_session::read_script;
 
 use super::Suite;
-use crate::{output, saved, scripts};
+use crate::{files, saved, scripts};
 
 /// The sessions of a run, in their order.
 #[derive(Default)]
@@ -113,7 +112,8 @@ pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Ch
             let (facts, chosen) = (&facts, &chosen);
             (0..place).filter(move |above| facts[chosen[*above]].as_ref().is_some_and(uses))
         });
-        let takes_screen = |place: &usize| facts[chosen[*place]].as_ref().is_some_and(|facts| facts.takes_screen);
+        let takes_screen =
+            |place: &usize| facts[chosen[*place]].as_ref().is_some_and(|facts| facts.takes_screen);
         let has_screen = takes_screen(&place).then(|| (0..place).rfind(takes_screen)).flatten();
         Chosen {
             name: all[*at].to_string_lossy().into_owned(),
@@ -124,16 +124,14 @@ pub fn choose(paths: &[PathBuf], suite: &Suite, out: Option<&Path>) -> Result<Ch
     Ok(Choice { scripts: chosen.iter().enumerate().map(script).collect(), shard })
 }
 
-/// The same on each machine, wherever its checkout lies.
+/// FNV-1a, which is the same for each build and machine, wherever its checkout lies.
 fn hash<'a>(scripts: impl Iterator<Item = &'a PathBuf>) -> u32 {
-    let (here, mut hasher) = (std::env::current_dir().unwrap_or_default(), DefaultHasher::new());
-    for script in scripts {
-        let path = script.strip_prefix(&here).unwrap_or(script);
-        path.iter()
-            .filter(|part| *part != ".")
-            .for_each(|part| part.to_string_lossy().hash(&mut hasher));
-    }
-    hasher.finish() as u32
+    let here = std::env::current_dir().unwrap_or_default();
+    let parts = scripts
+        .flat_map(|script| script.strip_prefix(&here).unwrap_or(script))
+        .filter(|part| *part != ".");
+    let bytes = parts.flat_map(|part| part.as_encoded_bytes().iter().chain(b"/"));
+    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
 }
 
 /// For each script, the last one above it that saves the login which it starts with.
@@ -151,7 +149,7 @@ fn savers(all: &[Option<Facts>]) -> Vec<Option<usize>> {
 /// The scripts that did not pass in a run.
 fn last_failures(run: Option<&Path>, out: Option<&Path>) -> Result<Vec<PathBuf>, Problem> {
     let named = run.or(out.filter(|out| out.join(leet_run::LOG_FILE).exists()));
-    let run = named.map(Path::to_owned).or_else(output::last_run).ok_or_else(|| {
+    let run = named.map(Path::to_owned).or_else(files::last_run).ok_or_else(|| {
         Problem::new(Blame::Input, "--failed needs an earlier run, and there is none here")
             .help("name its folder, as in --failed=runs/nightly")
     })?;

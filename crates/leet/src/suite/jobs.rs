@@ -10,7 +10,7 @@ use leet_run::{Attempt, Blame, Entry, Outcome, Problem};
 
 use super::{Address, Chosen, Sessions, Work};
 use crate::merge::Merger;
-use crate::output::{Output, Pattern};
+use crate::output::{JobOutput, Output};
 use crate::runner::Runner;
 
 const FOLDER: &str = "attempts";
@@ -88,7 +88,7 @@ pub fn run(
         .for_each(|run| drop(fs::remove_dir_all(run)));
     let replays =
         (0..jobs).map(|job| sessions.replay.for_job(job)).collect::<Result<Vec<_>, _>>()?;
-    let patterns = Vec::from_iter((0..jobs).map(|job| output.pattern(job)));
+    let outputs = Vec::from_iter((0..jobs).map(|job| output.for_job(job)));
     let queue = Queue {
         sessions,
         stages: vec![Stage::Waiting; scripts.len()].into(),
@@ -97,16 +97,22 @@ pub fn run(
     let (tell, told) = mpsc::channel();
     let result = std::thread::scope(|scope| {
         let _closing = Closing(&queue);
-        let start = |(number, (replay, pattern))| {
-            let job =
-                Job { number, queue: &queue, folder: &folder, pattern, work, tell: tell.clone() };
+        let start = |(number, (replay, own_output))| {
+            let job = Job {
+                number,
+                queue: &queue,
+                folder: &folder,
+                own_output,
+                work,
+                tell: tell.clone(),
+            };
             // A rule's engine takes as much of the stack as on the main thread.
             std::thread::Builder::new()
                 .stack_size(8 << 20)
                 .spawn_scoped(scope, move || job.run(replay))
         };
         let threads =
-            replays.iter().zip(patterns).enumerate().map(start).collect::<Result<Vec<_>, _>>();
+            replays.iter().zip(outputs).enumerate().map(start).collect::<Result<Vec<_>, _>>();
         let threads = threads.map_err(|error| {
             Problem::new(Blame::Surroundings, format!("cannot start a job: {error}"))
         })?;
@@ -135,7 +141,7 @@ struct Job<'a> {
     number: usize,
     queue: &'a Queue<'a>,
     folder: &'a Path,
-    pattern: Pattern,
+    own_output: JobOutput,
     work: &'a Work<'a>,
     tell: Sender<(usize, Ended)>,
 }
@@ -189,7 +195,7 @@ impl Job<'_> {
     }
 
     fn attempt(&self, at: usize, runner: &Runner<'_>, run: &Path) -> Result<Output, Problem> {
-        let mut output = self.pattern.open(run)?;
+        let mut output = self.own_output.open(run)?;
         output.begin(runner.rules, runner.rules.needs())?;
         output
             .log(&Entry::Session { script: self.queue.sessions.choice.scripts[at].name.clone() })?;

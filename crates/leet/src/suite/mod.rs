@@ -11,8 +11,9 @@ use leet_run::{Entry, Outcome, Problem};
 
 pub use self::choose::{Choice, Chosen, choose};
 pub use self::options::{Address, Suite, for_job, is_per_job};
+use crate::console::say;
 use crate::options::{Replay, Rules};
-use crate::output::{Output, say};
+use crate::output::Output;
 use crate::runner::Runner;
 
 /// Takes the script at this place in the choice from its session's first entry to its last.

@@ -1,16 +1,19 @@
 //! The command line.
 
-use std::path::{Path, PathBuf};
+mod apps;
+mod replay;
+
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use leet_model::{Device, Needs, Target, Value, Writes};
-use leet_run::{Blame, Problem};
-use leet_script::{App, AppKind, Item};
-use leet_session::{Base, Settings};
+use leet_model::Target;
+use leet_session::Base;
 use serde::Deserialize;
 
-use crate::suite::{Address, Suite, for_job};
+pub use self::apps::{DesktopApps, WebApp};
+pub use self::replay::{Replay, ResetScope, Timing, duration};
+use crate::suite::Suite;
 
 const EXIT_CODES: &str = "Exit codes:
   0  passed; warnings may have been printed
@@ -161,78 +164,6 @@ pub struct Record {
     pub timing: Timing,
 }
 
-#[derive(Args)]
-pub struct DesktopApps {
-    /// The shell command that starts a desktop app; repeat it for several
-    #[arg(long = "app", value_name = "COMMAND")]
-    pub apps: Vec<String>,
-    /// A folder whose content the apps' private home starts with
-    #[arg(long, value_name = "DIR", requires = "apps")]
-    pub home: Option<PathBuf>,
-    /// Set a variable for the apps; with no value, pass on your own as a secret
-    #[arg(long, value_name = "NAME[=VALUE]", requires = "apps")]
-    pub env: Vec<String>,
-}
-
-#[derive(Args)]
-pub struct WebApp {
-    /// Pose as a phone or tablet, with the mouse as a finger
-    #[arg(long, value_name = "NAME", value_parser = device, requires = "start", conflicts_with = "from")]
-    pub device: Option<Device>,
-    /// Send a header to the app, with its value from this environment variable
-    #[arg(long, value_name = "NAME=VARIABLE", value_parser = header, requires = "start", conflicts_with = "from")]
-    pub header: Vec<Item>,
-    /// Start with a login that a script has saved
-    #[arg(long, value_name = "NAME", requires = "start", conflicts_with = "from")]
-    pub login: Option<String>,
-}
-
-impl WebApp {
-    pub fn settings(&self) -> impl Iterator<Item = Item> {
-        let device = self.device.map(Item::Device);
-        device.into_iter().chain(self.header.clone()).chain(self.login.clone().map(Item::Login))
-    }
-}
-
-fn device(name: &str) -> Result<Device, String> {
-    Device::named(name)
-        .ok_or_else(|| format!("there are {}", Device::ALL.map(|each| each.name).join(", ")))
-}
-
-fn header(text: &str) -> Result<Item, &'static str> {
-    let parts = text.split_once('=').filter(|(_, variable)| Value::is_secret(variable));
-    let (name, variable) = parts.ok_or("write it like Authorization=SHOP_TOKEN")?;
-    Ok(Item::Header(name.to_owned(), Value::Variable(variable.to_owned())))
-}
-
-impl DesktopApps {
-    /// As the lines of a script in this folder.
-    pub fn settings(&self, folder: &Path) -> Vec<Item> {
-        let mut apps = Vec::<App>::new();
-        for command in &self.apps {
-            let mut app = App { kind: AppKind::Desktop, start: command.clone(), given_name: None };
-            let is_taken = apps.iter().any(|other| other.name() == app.name());
-            app.given_name = is_taken.then(|| format!("{} {}", app.name(), apps.len() + 1));
-            apps.push(app);
-        }
-        let home = self.home.iter().map(|home| {
-            let [from, to] =
-                [&folder.join("."), home].map(|path| std::path::absolute(path).unwrap_or_default());
-            let way = pathdiff::diff_paths(&to, from).filter(|_| home.is_relative());
-            Item::Home(
-                way.map_or(to, |way| Path::new(".").join(way).components().collect())
-                    .to_string_lossy()
-                    .into_owned(),
-            )
-        });
-        let variables = self.env.iter().map(|setting| match setting.split_once('=') {
-            Some((name, value)) => Item::Env(name.to_owned(), Value::Text(value.to_owned())),
-            None => Item::Env(setting.clone(), Value::Variable(setting.clone())),
-        });
-        apps.into_iter().map(Item::App).chain(home).chain(variables).collect()
-    }
-}
-
 #[derive(Args, Default)]
 pub struct Run {
     /// Scripts, or folders to search for them
@@ -378,131 +309,6 @@ pub struct Explain {
     pub rules: Rules,
     #[command(flatten)]
     pub replay: Replay,
-}
-
-#[derive(Args, Clone, Default)]
-pub struct Replay {
-    /// Replaces the address on the script's `app` line; {job} in it stands for the job's number
-    #[arg(long, value_name = "URL", value_parser = Address::parse)]
-    pub base_url: Option<Address>,
-    /// Run the browser on the Selenium Grid at this address
-    #[arg(long, value_name = "URL", value_parser = GridAddress)]
-    pub grid: Option<leet_web::Grid>,
-    /// A shell command that puts the app's data back, run before each session
-    #[arg(long, value_name = "COMMAND")]
-    pub reset: Option<String>,
-    /// Show the browser, and run desktop apps on your own display
-    #[arg(long)]
-    pub headed: bool,
-    /// Break where a target finds no single widget, whatever the object map knows
-    #[arg(long)]
-    pub no_heal: bool,
-    /// Let probes change the app's data, though nothing puts it back
-    #[arg(long)]
-    pub allow_writes: bool,
-    /// How long the probes of one session may take, or the shrinking of its findings [default: 5m]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    pub probe_budget: Option<Duration>,
-    /// Set when the reset is leet.toml's, to the origin that it stands beside there, if any.
-    #[arg(skip)]
-    pub reset_is_only_for: Option<Option<Address>>,
-    /// These two come only from the library.
-    #[arg(skip)]
-    pub needs: Needs,
-    #[arg(skip)]
-    pub driver: Option<crate::launch::OwnDriver>,
-    #[command(flatten)]
-    pub timing: Timing,
-}
-
-/// Unlike the usual parser, it does not quote a mistaken value, which may hold a password.
-#[derive(Clone)]
-struct GridAddress;
-
-impl clap::builder::TypedValueParser for GridAddress {
-    type Value = leet_web::Grid;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        _: Option<&clap::Arg>,
-        value: &std::ffi::OsStr,
-    ) -> Result<Self::Value, clap::Error> {
-        let refuse = |cause| command.clone().error(clap::error::ErrorKind::InvalidValue, cause);
-        value.to_string_lossy().parse().map_err(|cause| refuse(format!("--grid: {cause}")))
-    }
-}
-
-impl Replay {
-    pub fn base(&self) -> Option<&Base> {
-        self.base_url.as_ref().map(|address| &address.base)
-    }
-
-    /// With its own app and reset, if it has those.
-    pub fn for_job(&self, job: usize) -> Result<Self, Problem> {
-        let own = |address: &Option<Address>| {
-            address.as_ref().map(|address| address.for_job(job)).transpose().map_err(|cause| {
-                Problem::new(
-                    Blame::Input,
-                    format!("the base URL is not an address for job {}: {cause}", job + 1),
-                )
-            })
-        };
-        Ok(Self {
-            base_url: own(&self.base_url)?,
-            reset: self.reset.as_ref().map(|reset| for_job(reset, job)),
-            reset_is_only_for: self.reset_is_only_for.as_ref().map(own).transpose()?,
-            ..self.clone()
-        })
-    }
-
-    /// What becomes of a probe's writes.
-    pub fn writes(&self) -> Writes {
-        match &self.reset_is_only_for {
-            _ if self.allow_writes => Writes::Allowed,
-            Some(own) => Writes::Stopped { except: own.as_ref().map(|own| own.base.root()) },
-            None if self.reset.is_some() => Writes::Allowed,
-            None => Writes::Stopped { except: None },
-        }
-    }
-
-    pub fn settings(&self, verify: bool) -> Settings {
-        Settings { verify, heals: !self.no_heal, ..self.timing.settings() }
-    }
-
-    pub fn probe_budget(&self) -> Duration {
-        self.probe_budget.unwrap_or(Duration::from_secs(300))
-    }
-}
-
-#[derive(Args, Clone, Default)]
-pub struct Timing {
-    /// How long a step waits for its target, and for the app to settle [default: 5s]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    pub timeout: Option<Duration>,
-}
-
-impl Timing {
-    pub fn settings(&self) -> Settings {
-        Settings {
-            timeout: self.timeout.unwrap_or(Duration::from_secs(5)),
-            verify: false,
-            heals: true,
-        }
-    }
-
-    /// How long an app may answer nothing before it has hung.
-    pub fn hang_deadline(&self) -> Duration {
-        (self.settings().timeout * 2).max(Duration::from_secs(10))
-    }
-}
-
-pub fn duration(text: &str) -> Result<Duration, String> {
-    let time =
-        text.parse::<jiff::SignedDuration>().ok().and_then(|time| Duration::try_from(time).ok());
-    time.filter(|time| !time.is_zero() && time.as_secs() <= 3600).ok_or_else(|| {
-        "write a time of up to an hour with its unit, such as 500ms or 10s".to_owned()
-    })
 }
 
 #[derive(Args, Clone, Default)]
