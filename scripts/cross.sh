@@ -15,7 +15,7 @@ prepare_windows() {
   linker=$(rustc --print target-libdir)/../bin/rust-lld
   if [[ ! -e $libs/ar ]]; then
     mkdir -p "$libs"
-    for name in kernel32 ntdll userenv ws2_32 dbghelp msvcrt advapi32 bcrypt user32 shell32 ole32; do
+    for name in kernel32 ntdll userenv ws2_32 dbghelp msvcrt advapi32 bcrypt user32 shell32 ole32 synchronization crypt32; do
       ln -sf "$($mingw-gcc -print-file-name=lib$name.a)" "$libs/$name.lib"
     done
     ln -sf msvcrt.lib "$libs/legacy_stdio_definitions.lib"

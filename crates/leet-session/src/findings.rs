@@ -2,7 +2,7 @@
 
 use leet_locate::Finder;
 use leet_model::{Finding, Rect, Severity, Widget, WidgetSummary};
-use leet_run::{Entry, Log, SeenFinding};
+use leet_run::{Entry, SeenFinding};
 
 use crate::Halt;
 

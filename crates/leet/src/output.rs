@@ -1,7 +1,7 @@
 //! Where a run goes: its folder, the terminal, the panel and the reports.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;

@@ -150,7 +150,7 @@ impl<'f> Parts<'f> {
     }
 
     fn page(&self) -> &str {
-        leet_model::without_query(&self.link).trim_end_matches('/')
+        leet_model::without_query(self.link).trim_end_matches('/')
     }
 }
 

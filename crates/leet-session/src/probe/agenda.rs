@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use leet_model::{Handle, Snapshot, Target, Widget};
-use leet_rules::{Due, Occasion, Probe};
+use leet_rules::{Due, Occasion};
 use rustc_hash::FxHashSet;
 
 use super::state::State;

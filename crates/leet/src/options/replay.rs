@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use clap::{Args, Parser};
+use clap::Args;
 use leet_model::{Needs, Writes};
 use leet_run::{Blame, Problem};
 use leet_session::{Base, Settings};
