@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 pub use system::{Group, NO_SUCH_COMMAND, Piped, is_root, shell, spawn};
 
 impl Group {
-    fn wait(&mut self, longest: Duration) {
+    /// For its members to end, if they do so in this time.
+    pub fn wait(&mut self, longest: Duration) {
         let start = Instant::now();
         let is_running = |member: &mut std::process::Child| matches!(member.try_wait(), Ok(None));
         while start.elapsed() < longest && self.members.iter_mut().any(is_running) {

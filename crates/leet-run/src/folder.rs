@@ -31,9 +31,10 @@ impl RunWriter {
         self.log.flush()?;
         let mut other = Self { folder, log: BufWriter::new(File::create(&next)?), whole_up_to: 0 };
         write(&self.folder, &mut other)?;
-        other.log.flush().and_then(|()| fs::rename(next, path))?;
+        other.log.flush()?;
+        // Not every system replaces a file that is open.
         *self = other;
-        Ok(())
+        fs::rename(next, path)
     }
 
     pub fn folder(&self) -> &Path {

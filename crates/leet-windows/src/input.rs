@@ -34,6 +34,7 @@ impl From<DriverError> for Stop {
 type Done<T = ()> = Result<T, Stop>;
 
 const WITHIN_GESTURE: Duration = Duration::from_secs(1);
+const TRIES_AT_POINTING: usize = 5;
 const MOVES_OF_A_DRAG: i32 = 8;
 /// Of a list box: scrolls it to an item.
 const SET_TOP: u32 = 0x197;
@@ -226,7 +227,20 @@ impl WindowsDriver {
         while count > 0 && send::would_double(at) {
             self.pump(TICK)?;
         }
+        self.point_at(at)?;
         Ok(send::click(at, button, count, aim.manner.held)?)
+    }
+
+    /// A pointer that has a device of its own, as in a remote session, may at first be put back to where that was.
+    fn point_at(&mut self, at: Pixel) -> Done {
+        for _ in 0..TRIES_AT_POINTING {
+            send::move_to(at)?;
+            self.await_input_taken()?;
+            if send::pointer() == at {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn stroke(
@@ -237,7 +251,8 @@ impl WindowsDriver {
         rest: Duration,
         path: impl Iterator<Item = Pixel>,
     ) -> Done {
-        let pressed = send::Pressed::at(start, button, held)?;
+        self.point_at(start)?;
+        let pressed = send::Pressed::here(button, held)?;
         std::thread::sleep(rest);
         for point in path {
             // The system keeps only the last of the moves that an app has yet to fetch.

@@ -3,7 +3,7 @@
 use std::io;
 use std::os::windows::process::CommandExt;
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use leet_model::{DriverError, Event, Observation};
 use leet_process::Group;
@@ -13,10 +13,14 @@ use crate::settle::TICK;
 
 /// An app may take this many times longer to start than a step may.
 const START_PATIENCE: u32 = 6;
+const LONGEST_DYING: Duration = Duration::from_secs(1);
 const ELEVATION_REQUIRED: i32 = 740;
 const ELEVATED: &str = "Windows lets no program read or drive one that runs as administrator; start LEET as administrator too";
 
-pub struct App(pub Group);
+pub struct App {
+    pub group: Group,
+    has_vanished: bool,
+}
 
 fn cannot_start(error: io::Error) -> DriverError {
     let help = (error.raw_os_error() == Some(ELEVATION_REQUIRED)).then(|| ELEVATED.to_owned());
@@ -45,17 +49,17 @@ fn command(line: &str) -> Command {
 
 impl App {
     pub fn new() -> Result<Self, DriverError> {
-        Group::new(None).map(Self).map_err(cannot_start)
+        Group::new(None).map(|group| Self { group, has_vanished: false }).map_err(cannot_start)
     }
 
     pub fn has_started(&self) -> bool {
-        !self.0.members.is_empty()
+        !self.group.members.is_empty()
     }
 
     /// A launcher may end well, and leave the app running.
     fn ending(&mut self) -> Option<ExitStatus> {
-        let status = self.0.members.first_mut()?.try_wait().ok()??;
-        (!status.success() || self.0.processes().is_empty()).then_some(status)
+        let status = self.group.members.first_mut()?.try_wait().ok()??;
+        (!status.success() || self.group.processes().is_empty()).then_some(status)
     }
 }
 
@@ -64,7 +68,7 @@ impl WindowsDriver {
     pub(crate) fn start(&mut self) -> Result<(), DriverError> {
         let mut command = command(self.options.command.trim());
         command.envs(self.options.variables.clone()).stdout(Stdio::null()).stderr(Stdio::null());
-        self.app.0.spawn(&mut command).map_err(cannot_start)?;
+        self.app.group.spawn(&mut command).map_err(cannot_start)?;
         let (start, deadline) = (Instant::now(), self.options.timeout * START_PATIENCE);
         while self.toplevels().is_empty() {
             self.pump(TICK)?;
@@ -93,6 +97,11 @@ impl WindowsDriver {
 
     /// An app that ends well has only closed its windows.
     pub(crate) fn check_life(&mut self) -> Result<(), DriverError> {
+        // Its windows go some time before it has ended.
+        if !self.app.has_vanished && self.app.has_started() && self.toplevels().is_empty() {
+            self.app.group.wait(LONGEST_DYING);
+        }
+        self.app.has_vanished = self.tree.snapshot.is_empty();
         match self.app.ending() {
             Some(status) if !status.success() => {
                 self.stream.push(Observation::Event(Event::Crashed {

@@ -9,6 +9,7 @@ use crate::hand::Raw;
 use crate::node::WindowId;
 use crate::system::hooks::News;
 use crate::system::window;
+use crate::tree::Toplevel;
 
 /// How often a wait looks up to see whether it was interrupted.
 pub const TICK: Duration = Duration::from_millis(20);
@@ -25,7 +26,7 @@ const BETWEEN_SWEEPS: Duration = Duration::from_millis(300);
 impl WindowsDriver {
     /// The one in front first.
     pub(crate) fn toplevels(&mut self) -> Vec<WindowId> {
-        let processes = self.app.0.processes();
+        let processes = self.app.group.processes();
         self.hooks.aim_at(&processes);
         window::toplevels(&processes)
     }
@@ -85,15 +86,28 @@ impl WindowsDriver {
         })
     }
 
-    /// Tells whether anything had changed.
-    pub(crate) fn refresh(&mut self) -> Result<bool, DriverError> {
+    fn read(&mut self) -> Result<Vec<Toplevel>, DriverError> {
         let toplevels = self.ping()?;
         (self.is_stale, self.read_at) = (false, Instant::now());
-        let delta = self.tree.update(&self.reader.read(&toplevels));
+        Ok(self.reader.read(&toplevels))
+    }
+
+    pub(crate) fn refresh(&mut self) -> Result<(), DriverError> {
+        self.read().map(|read| _ = self.publish(&read))
+    }
+
+    /// A read that input has overtaken may show what that input did, and is dropped. Else this tells whether anything had changed.
+    fn refresh_unless_overtaken(&mut self) -> Result<Option<bool>, DriverError> {
+        let read = self.read()?;
+        Ok((!self.pump(Duration::ZERO)?).then(|| self.publish(&read)))
+    }
+
+    fn publish(&mut self, read: &[Toplevel]) -> bool {
+        let delta = self.tree.update(read);
         let has_changed = delta.is_some();
         self.stream.extend(self.hand.note_changes(&self.tree).map(Observation::Input));
         self.stream.extend(delta.map(Observation::Delta));
-        Ok(has_changed)
+        has_changed
     }
 
     /// It has settled once it has been quiet for a while, and a read has brought nothing new.
@@ -115,7 +129,9 @@ impl WindowsDriver {
             if !is_overdue && self.stirred_at.elapsed() < QUIET {
                 continue;
             }
-            let has_changed = self.refresh()?;
+            let Some(has_changed) = self.refresh_unless_overtaken()? else {
+                return Ok(Settled::Overtaken);
+            };
             self.check_life()?;
             if !has_changed || is_overdue {
                 return Ok(Settled::Quiet);
@@ -127,12 +143,12 @@ impl WindowsDriver {
     pub(crate) fn watch(&mut self, longest: Duration) -> Result<(), DriverError> {
         // A read right after input might show half of what that does.
         let has_input = self.pump(longest.min(TICK))?;
-        if !has_input
-            && self.app.has_started()
-            && (self.is_stale || self.read_at.elapsed() > BETWEEN_SWEEPS)
-        {
-            self.refresh()?;
+        let is_due =
+            self.app.has_started() && (self.is_stale || self.read_at.elapsed() > BETWEEN_SWEEPS);
+        if has_input || is_due && self.refresh_unless_overtaken()?.is_none() {
+            Ok(())
+        } else {
+            self.check_life()
         }
-        if has_input { Ok(()) } else { self.check_life() }
     }
 }

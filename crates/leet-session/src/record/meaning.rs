@@ -296,6 +296,8 @@ pub fn key(chord: Chord, focus: Option<Widget<'_>>, holds_text: bool) -> KeyUse 
         Key::Character('a' | 'c' | 'v' | 'x') if is_shortcut => KeyUse::Typing,
         Key::Character(_) | Key::Named(Space) if field.is(States::SECRET) => KeyUse::Typing,
         Key::Character(_) | Key::Named(Space | Backspace | Delete | Insert) => KeyUse::MayEdit,
+        // A search in a document starts from there.
+        Key::Named(Home | End) if is_shortcut && in_lines => KeyUse::Step,
         Key::Named(ArrowLeft | ArrowRight | Home | End) if holds_text => KeyUse::Typing,
         Key::Named(Enter | Tab) if in_lines => KeyUse::MayEdit,
         Key::Named(ArrowUp | ArrowDown) if field.role == Role::SpinButton => KeyUse::MayEdit,

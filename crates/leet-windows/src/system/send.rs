@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::time::Instant;
 
 use leet_model::{Button, Chord, DriverError, Key, Modifiers, NamedKey, Offset};
+use windows::Win32::Foundation::POINT;
 use windows::Win32::UI::Input::KeyboardAndMouse::*;
 use windows::Win32::UI::WindowsAndMessaging::*;
 
@@ -19,7 +20,9 @@ thread_local! {
 
 fn send(events: &[INPUT]) -> Sent {
     // SAFETY: the call is given the list's length and the size of an entry.
-    if unsafe { SendInput(events, size_of::<INPUT>() as i32) } as usize == events.len() {
+    if events.is_empty()
+        || unsafe { SendInput(events, size_of::<INPUT>() as i32) } as usize == events.len()
+    {
         return Ok(());
     }
     let help = "it takes none while the screen is locked, or for an app that runs as administrator unless LEET does too";
@@ -95,15 +98,22 @@ pub fn move_to(at: Pixel) -> Sent {
     send(&[motion(at)])
 }
 
+pub fn pointer() -> Pixel {
+    let mut at = POINT::default();
+    // SAFETY: the pointer is to a local.
+    let _ = unsafe { GetCursorPos(&raw mut at) };
+    (at.x, at.y)
+}
+
 pub fn would_double(at: Pixel) -> bool {
     LAST_CLICK
         .get()
         .is_some_and(|(last, time)| last == at && time.elapsed() <= window::double_click_time())
 }
 
+/// The pointer must be there already.
 pub fn click(at: Pixel, button: Button, count: u8, held: Modifiers) -> Sent {
-    let sent =
-        holding(held, [motion(at)].into_iter().chain((0..count).flat_map(|_| presses(button))));
+    let sent = holding(held, (0..count).flat_map(|_| presses(button)));
     LAST_CLICK.set((count > 0).then(|| (at, Instant::now())));
     sent
 }
@@ -122,10 +132,9 @@ pub fn wheel(at: Pixel, by: Offset, held: Modifiers) -> Sent {
 pub struct Pressed(Button, Modifiers);
 
 impl Pressed {
-    pub fn at(at: Pixel, button: Button, held: Modifiers) -> Result<Self, DriverError> {
+    pub fn here(button: Button, held: Modifiers) -> Result<Self, DriverError> {
         let pressed = Self(button, held);
-        send(&Vec::from_iter(modifiers(held, true).chain([motion(at), presses(button)[0]])))
-            .map(|()| pressed)
+        send(&Vec::from_iter(modifiers(held, true).chain([presses(button)[0]]))).map(|()| pressed)
     }
 }
 

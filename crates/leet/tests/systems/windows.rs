@@ -68,11 +68,17 @@ impl Desk {
         assert!(said.any(|line| line.contains("Recording")));
         let rest = std::thread::spawn(move || Vec::from_iter(said).join("\n"));
         let worked = std::panic::catch_unwind(|| hand(gestures));
-        worked.iter().for_each(|()| std::thread::sleep(std::time::Duration::from_secs(3)));
-        let _ = recording.kill().and_then(|()| recording.wait());
+        if worked.is_err() {
+            recording.kill().unwrap();
+        }
+        let ending = recording.wait().unwrap();
         let script = fs::read_to_string(self.folder.path().join(SCRIPT)).unwrap();
         println!("{script}");
-        assert!(worked.is_ok() && !(rest.join().unwrap() + &script).contains(PASSWORD));
+        let said = rest.join().unwrap();
+        assert!(
+            worked.is_ok() && ending.success() && !format!("{said}{script}").contains(PASSWORD),
+            "{said}"
+        );
         assert_eq!(self.take("effects.txt"), effects);
         for replay in 1..=env::var("LEET_REPLAYS").map_or(2, |count| count.parse().unwrap()) {
             exits(0, &mut self.leet(&["run", SCRIPT]));
@@ -104,7 +110,7 @@ fn a_session_on_standard_controls_a_menu_and_a_dialog_replays_with_the_same_effe
         "click:104:8:10",
         "click:106:8:10",
         "click:107:30:20",
-        "click:108:190:12",
+        "click:108:150:12",
         "click:109:50:10",
         "type:One",
         "key:d",
@@ -140,20 +146,21 @@ fn a_session_on_standard_controls_a_menu_and_a_dialog_replays_with_the_same_effe
 
 /// That of Windows 11 is an app from the Store, which has another menu and runs outside the job.
 #[test]
-fn a_text_is_written_replaced_in_and_saved_in_the_notepad_of_wine() {
+fn a_text_is_written_searched_and_saved_in_the_notepad_of_wine() {
     let gestures = [
         "in:Notepad",
         "click:0:100:100",
         "type:Green tea",
         "key:d",
         "type:Black tea",
-        "key:11+48",
-        "in:Replace",
-        "type:tea",
-        "key:9",
-        "type:leaf",
-        "click:1025:20:10",
+        "key:11+24",
+        "key:11+46",
+        "in:Find",
+        "type:Black",
+        "key:d",
         "click:2:20:10",
+        "in:Notepad",
+        "type:White",
         "in:Notepad",
         "click:0:15:-9",
         "in:#menu",
@@ -165,7 +172,7 @@ fn a_text_is_written_replaced_in_and_saved_in_the_notepad_of_wine() {
         "key:12+73",
         "gone:Notepad",
     ];
-    Desk::new().round_trip("notepad", &gestures, "Green leaf\r\nBlack leaf");
+    Desk::new().round_trip("notepad", &gestures, "Green tea\r\nWhite tea");
 }
 
 #[test]

@@ -45,7 +45,7 @@ int wmain(int count, wchar_t **arguments) {
       if (!await(rest, what[0] == 'i')) return wprintf(L"waited in vain: %ls\n", what), 1;
     } else if (swscanf(what, L"click:%d:%ld:%ld", &id, &point.x, &point.y) == 3) {
       ClientToScreen(id ? GetDlgItem(window, id) : window, &point);
-      SetCursorPos(point.x, point.y);
+      SetCursorPos(point.x, point.y), Sleep(200);
       mouse_event(MOUSEEVENTF_LEFTDOWN, 0, 0, 0, 0), Sleep(60), mouse_event(MOUSEEVENTF_LEFTUP, 0, 0, 0, 0);
     } else if (what[0] == 'k') {
       swscanf(rest, L"%x+%x", &one, &other) == 2 ? press(one, other) : press(0, one);
