@@ -2,7 +2,7 @@ use std::ops::{ControlFlow, Deref};
 use std::sync::Arc;
 
 use imbl::shared_ptr::DefaultSharedPtr;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::{Event, Handle, Rect, Role, States, Target, WidgetData, attribute, collapse};
@@ -42,7 +42,7 @@ pub struct Changes(pub Vec<Handle>);
 
 /// The widget tree of all windows at one moment, with the events since the last step.
 ///
-/// A clone shares its widgets with the original, so keeping an old snapshot costs what changed.
+/// It is a forest whatever the deltas say, so every walk ends. A clone shares its widgets with the original, so keeping an old snapshot costs what changed.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     widgets: Map<Handle, Arc<WidgetData>>,
@@ -63,10 +63,16 @@ impl Snapshot {
         for handle in delta.removed {
             self.remove(handle, changes);
         }
-        for data in delta.changed {
+        let first = changes.0.len();
+        for mut data in delta.changed {
+            let mut seen = FxHashSet::default();
+            if data.children.len() > 1 {
+                data.children.retain(|child| seen.insert(*child));
+            }
             changes.0.push(data.handle);
             self.insert(data);
         }
+        self.break_loops(first, changes);
         for (handle, bounds) in delta.moved {
             if let Some(data) = self.widgets.get_mut(&handle) {
                 Arc::make_mut(data).bounds = Some(bounds);
@@ -74,6 +80,22 @@ impl Snapshot {
             }
         }
         self.windows.retain(|window| self.widgets.contains_key(window));
+    }
+
+    /// Removes any widget, among the changes from this one on, that is its own ancestor.
+    fn break_loops(&mut self, first: usize, changes: &mut Changes) {
+        // By widget, the change whose way up has come by it.
+        let mut walks = FxHashMap::default();
+        for walk in first..changes.0.len() {
+            let mut next = Some(changes.0[walk]);
+            while let Some(handle) = next {
+                next = match walks.insert(handle, walk) {
+                    None => self.widgets.get(&handle).and_then(|data| data.parent),
+                    Some(own) if own == walk => self.remove(handle, changes).and(None),
+                    Some(_) => None,
+                };
+            }
+        }
     }
 
     fn insert(&mut self, data: WidgetData) {
@@ -215,9 +237,9 @@ impl<'a> Widget<'a> {
         self.lineage().skip(1)
     }
 
-    /// This widget, then its ancestors. Like every walk here, it ends even if a driver's tree has a loop.
+    /// This widget, then its ancestors.
     pub fn lineage(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |widget| widget.parent()).take(self.snapshot.len())
+        std::iter::successors(Some(self), |widget| widget.parent())
     }
 
     /// The tab that it is or lies in, if another is in front of that.
@@ -231,25 +253,25 @@ impl<'a> Widget<'a> {
     }
 
     pub fn children(self) -> impl DoubleEndedIterator<Item = Self> {
-        self.data.children.iter().filter_map(move |handle| self.snapshot.get(*handle))
+        self.data.children.iter().filter_map(move |handle| self.child(*handle))
+    }
+
+    fn child(self, handle: Handle) -> Option<Self> {
+        self.snapshot.get(handle).filter(|child| child.data.parent == Some(self.handle))
     }
 
     /// This widget and its descendants, in reading order.
     pub fn subtree(self) -> impl Iterator<Item = Self> {
-        let mut pending = vec![std::slice::from_ref(&self.data.handle).iter()];
-        std::iter::from_fn(move || {
+        let mut pending = vec![self.children()];
+        std::iter::once(self).chain(std::iter::from_fn(move || {
             loop {
-                let Some(handle) = pending.last_mut()?.next() else {
-                    pending.pop();
-                    continue;
-                };
-                if let Some(widget) = self.snapshot.get(*handle) {
-                    pending.push(widget.data.children.iter());
+                if let Some(widget) = pending.last_mut()?.next() {
+                    pending.push(widget.children());
                     return Some(widget);
                 }
+                pending.pop();
             }
-        })
-        .take(self.snapshot.len())
+        }))
     }
 
     /// The labels that pass their clicks on to this widget.
@@ -291,7 +313,7 @@ impl<'a> Widget<'a> {
         mut visit: impl FnMut(Self, Option<&'a str>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         visit(self, None)?;
-        let (mut open, mut unread) = (vec![(self, 0, 0)], 1..self.snapshot.len());
+        let mut open = vec![(self, 0, 0)];
         while let Some((widget, children_read, runs_read)) = open.last_mut() {
             let data = widget.data;
             if let Some(run) = data.runs.get(*runs_read).filter(|run| run.0 <= *children_read) {
@@ -301,8 +323,7 @@ impl<'a> Widget<'a> {
                 }
             } else if let Some(handle) = data.children.get(*children_read) {
                 *children_read += 1;
-                if let Some(child) = self.snapshot.get(*handle).filter(|_| unread.next().is_some())
-                {
+                if let Some(child) = widget.child(*handle) {
                     visit(child, None)?;
                     open.push((child, 0, 0));
                 }

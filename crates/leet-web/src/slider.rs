@@ -65,7 +65,7 @@ impl WebDriver {
             && past.is_none_or(|past| past - short > FINEST_PULL)
         {
             let (x, y) = if is_upright { (0.0, -far * way) } else { (far * way, 0.0) };
-            self.move_to(Point { x: start.x + x, y: start.y + y })?;
+            self.move_to(Point { x: start.x.round() + x, y: start.y.round() + y })?;
             match self.lack(widget, number)? / first {
                 0.0 => break,
                 // It runs from right to left.
@@ -73,7 +73,12 @@ impl WebDriver {
                 left if left > 0.0 => short = far,
                 _ => past = Some(far),
             }
-            far = past.map_or(far * 2.0, |past| (short + past) / 2.0);
+            // Whole pixels come first, as a hand's do, since the app may keep more digits than it shows.
+            far = match past {
+                None => far * 2.0,
+                Some(past) if past - short > 1.0 => short.midpoint(past).floor(),
+                Some(past) => short.midpoint(past),
+            };
         }
         self.go_up().map(|()| None)
     }

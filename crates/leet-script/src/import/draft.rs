@@ -61,13 +61,20 @@ pub fn css_text(text: &str) -> String {
     format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'").replace('\n', r"\a "))
 }
 
+/// Another format may allow more, such as a place that is far beyond any screen.
+fn writable(step: Step) -> Result<Step, String> {
+    let refusal = crate::parse(&crate::print_step(&step)).err().and_then(|mut errors| errors.pop());
+    refusal
+        .map_or(Ok(step), |error| Err(format!("is more than a step can hold ({})", error.message)))
+}
+
 impl Draft {
     pub fn for_app(address: &str) -> Self {
         Self { base: Url::parse(address).ok(), ..Self::default() }
     }
 
     pub fn add(&mut self, step: Step) -> Carried {
-        self.lines.push(Ok(step));
+        self.lines.push(Ok(writable(step)?));
         Ok(())
     }
 
@@ -104,7 +111,7 @@ impl Draft {
         let is_above =
             |line: &Result<Step, String>| matches!(line, Ok(Step::Do(_) | Step::Answer(_)));
         let at = self.lines.iter().rposition(is_above).ok_or("follows no action")?;
-        self.lines.insert(at + 1, Ok(answer));
+        self.lines.insert(at + 1, Ok(writable(answer)?));
         Ok(())
     }
 
