@@ -46,7 +46,7 @@ pub fn page_script(own: &[&str]) -> String {
 
 /// `run` is the folder with the screenshots. They come last, so that the rest shows at once.
 pub fn html(story: &Story, run: &Path, mut out: impl Write) -> io::Result<()> {
-    let data = story.whole().to_string().replace('<', "\\u003c");
+    let data = serde_json::to_string(&story.whole())?.replace('<', "\\u003c");
     write!(out, "{}", page_head("LEET report", ""))?;
     writeln!(out, r#"<script type="application/json" id="story">{data}</script>"#)?;
     write!(

@@ -6,8 +6,8 @@ use leet_locate::Mapper;
 use leet_model::{
     Changes, ConsoleLevel, Control, Event, Finding, Rect, Reply, RequestKind, Screen, Snapshot,
 };
-use leet_run::{Entry, Results, Screenshot, SessionResult, StepOutcome, StepResult};
-use serde::Serialize;
+use leet_run::{Entry, Results, Screenshot, StepOutcome, StepResult};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::changes::TreeChanges;
@@ -62,6 +62,29 @@ struct Said {
     label: String,
     text: String,
     level: ConsoleLevel,
+}
+
+#[derive(Serialize)]
+struct Whole<'story> {
+    sessions: Vec<ShownSession<'story>>,
+    #[serde(flatten)]
+    rest: Value,
+}
+
+#[derive(Serialize)]
+struct ShownSession<'story> {
+    steps: ShownSteps<'story>,
+    #[serde(flatten)]
+    rest: Value,
+}
+
+/// Written one at a time: as JSON values, all steps of a long session take much memory.
+struct ShownSteps<'story>(&'story [StepResult], &'story BTreeMap<usize, Scene>);
+
+impl Serialize for ShownSteps<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|step| harmless(shown_step(step, self.1))))
+    }
 }
 
 impl Scene {
@@ -191,8 +214,8 @@ impl Story {
         [numbers(failed), marked, numbers(others)].concat()
     }
 
-    pub(crate) fn whole(&self) -> Value {
-        let session = |(session, scenes): (&SessionResult, _)| {
+    pub(crate) fn whole(&self) -> impl Serialize {
+        let sessions = self.results.sessions.iter().zip(&self.scenes).map(|(session, scenes)| {
             let undecided = session.undecided.iter().map(|probe| {
                 format!(
                     "{} was inconclusive after line {}: {}",
@@ -202,27 +225,26 @@ impl Story {
                 )
             });
             let unrecorded = session.unrecorded.iter().map(|what| format!("Not recorded: {what}"));
-            json!({
+            let rest = harmless(json!({
                 "script": session.script,
                 "outcome": session.outcome,
                 "attempts": session.attempts,
-                "steps": Vec::from_iter(session.steps.iter().map(|step| shown_step(step, scenes))),
                 "problems": Vec::from_iter(session.problems.iter().map(ToString::to_string)),
                 "notes": session.notes,
                 "explored": session.explored,
                 "remarks": Vec::from_iter(session.notices.iter().cloned().chain(unrecorded).chain(undecided)),
-            })
-        };
-        let mut whole = harmless(json!({
+            }));
+            ShownSession { steps: ShownSteps(&session.steps, scenes), rest }
+        });
+        let mut rest = harmless(json!({
             "screens": self.screens(),
-            "sessions": Vec::from_iter(self.results.sessions.iter().zip(&self.scenes).map(session)),
             "findings": Vec::from_iter(all_defects(&self.results).map(|defect| self.finding(&defect))),
             "rules": self.results.rules,
             "fixed": self.results.fixed,
             "notRun": self.results.not_run,
         }));
-        whole["files"] = self.files().collect();
-        whole
+        rest["files"] = self.files().collect();
+        Whole { sessions: sessions.collect(), rest }
     }
 
     /// In the order of their first visits.
