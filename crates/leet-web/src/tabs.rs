@@ -174,6 +174,8 @@ impl WebDriver {
         let id = made["targetId"].as_str().unwrap_or_default();
         self.wait(|driver| driver.tabs.position(id).is_some())?;
         self.tabs.position(id).into_iter().for_each(|tab| self.claim(tab));
+        // A tab crashes if it is sent elsewhere before its process has taken what readies it.
+        self.call::<Value>("Page.getFrameTree", json!({}))?;
         self.open(address)
     }
 
