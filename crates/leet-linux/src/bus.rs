@@ -139,13 +139,20 @@ pub struct Bus {
 pub struct Pipeline<T> {
     waiting: std::collections::VecDeque<(Call, T)>,
     sent: FxHashMap<NonZeroU32, (Arc<str>, T)>,
+    /// Those that could not be sent.
+    refused: Vec<T>,
     /// Items of the apps' caches that came among the replies.
     pub items: Vec<Reply>,
 }
 
 impl<T> Default for Pipeline<T> {
     fn default() -> Self {
-        Self { waiting: Default::default(), sent: Default::default(), items: Vec::new() }
+        Self {
+            waiting: Default::default(),
+            sent: Default::default(),
+            refused: Vec::new(),
+            items: Vec::new(),
+        }
     }
 }
 
@@ -157,15 +164,40 @@ impl<T> Pipeline<T> {
         self.waiting.push_back((call, about));
     }
 
+    fn send(&mut self, bus: &Bus) {
+        while self.sent.len() < Self::MOST_SENT
+            && let Some(peer) = self.waiting.front().map(|(call, _)| call.peer.clone())
+        {
+            let (mut messages, mut abouts) = (Vec::new(), Vec::new());
+            while self.sent.len() + messages.len() < Self::MOST_SENT
+                && let Some((call, about)) =
+                    self.waiting.pop_front_if(|(call, _)| call.peer == peer)
+            {
+                match call.message {
+                    Some(message) => {
+                        messages.push(message);
+                        abouts.push((peer.clone(), about));
+                    }
+                    None => self.refused.push(about),
+                }
+            }
+            let route = bus.shortcuts.get(&peer).unwrap_or(&bus.connection);
+            let serials = messages.iter().map(|message| message.primary_header().serial_num());
+            match within(bus.deadline, route.send_all(&messages)) {
+                Ok(()) => self.sent.extend(serials.zip(abouts)),
+                Err(_) => self.refused.extend(abouts.into_iter().map(|(_, about)| about)),
+            }
+        }
+    }
+
     /// The next reply, or `None` once all have come. [`DriverError::Stopped`] if the app is silent.
     pub fn next(&mut self, bus: &mut Bus) -> Result<Option<(T, Reply)>, DriverError> {
-        while self.sent.len() < Self::MOST_SENT
-            && let Some((call, about)) = self.waiting.pop_front()
-        {
-            match bus.send(&call) {
-                Some(serial) => drop(self.sent.insert(serial, (call.peer, about))),
-                None => return Ok(Some((about, Reply::default()))),
-            }
+        // Calls go out in batches, since each write may have to wake the app.
+        if self.sent.len() <= Self::MOST_SENT / 2 {
+            self.send(bus);
+        }
+        if let Some(about) = self.refused.pop() {
+            return Ok(Some((about, Reply::default())));
         }
         let start = Instant::now();
         while !self.sent.is_empty() {
@@ -263,12 +295,6 @@ impl Bus {
         }
         bus.subscribe(&format!("sender='{REGISTRY}',member='ChildrenChanged'"))?;
         Ok(bus)
-    }
-
-    fn send(&self, call: &Call) -> Option<NonZeroU32> {
-        let (message, route) = (call.message.as_ref()?, self.shortcuts.get(&call.peer));
-        within(self.deadline, route.unwrap_or(&self.connection).send(message)).ok()?;
-        Some(message.primary_header().serial_num())
     }
 
     pub fn ask(&mut self, call: Call) -> Result<Reply, DriverError> {

@@ -23,7 +23,11 @@ type Item<'a> = (
 );
 
 #[derive(Default)]
-pub struct Cache(FxHashMap<Object, Node>);
+pub struct Cache {
+    nodes: FxHashMap<Object, Node>,
+    /// The objects that name each one as their parent, with their indices.
+    children: FxHashMap<Object, Vec<(i32, Object)>>,
+}
 
 impl Cache {
     pub fn all_items(root: &Object) -> Call {
@@ -32,15 +36,29 @@ impl Cache {
     }
 
     pub fn add_all(&mut self, items: &Reply) {
-        self.0.extend(items.read::<Vec<Item<'_>>>().into_iter().flatten().filter_map(node_of));
+        for item in items.read::<Vec<Item<'_>>>().unwrap_or_default() {
+            let (object, _, parent, index, ..) = &item;
+            if let Some((object, parent)) = Object::of(object).zip(Object::of(parent)) {
+                self.children.entry(parent).or_default().push((*index, object));
+            }
+            self.nodes.extend(node_of(item));
+        }
     }
 
     pub fn add(&mut self, item: &Reply) {
-        self.0.extend(item.read::<(Item<'_>,)>().and_then(|(item,)| node_of(item)));
+        self.nodes.extend(item.read::<(Item<'_>,)>().and_then(|(item,)| node_of(item)));
     }
 
     pub fn take(&mut self, object: &Object) -> Option<Node> {
-        self.0.remove(object)
+        self.nodes.remove(object)
+    }
+
+    /// `None` unless exactly one item stands at each of its places.
+    pub fn take_children(&mut self, parent: &Object, count: Option<i32>) -> Option<Vec<Object>> {
+        let mut children = self.children.remove(parent)?;
+        children.sort_by_key(|(index, _)| *index);
+        let (indices, children): (Vec<_>, _) = children.into_iter().unzip();
+        indices.into_iter().eq(0..count?).then_some(children)
     }
 }
 

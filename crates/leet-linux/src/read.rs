@@ -164,7 +164,9 @@ impl<'r> Reader<'r> {
         );
         if let Some(cached) = self.cache.take(&object).filter(|_| is_new) {
             *node = cached;
-            self.ask(&object, Ask::Id);
+            if self.toolkit.gives_ids() {
+                self.ask(&object, Ask::Id);
+            }
             return self.advance(&object);
         }
         if is_new || may_change_role {
@@ -346,7 +348,10 @@ impl<'r> Reader<'r> {
                 node.children.clear();
                 asks.extend((0..MOST_ITEMS).map(Ask::Child));
             }
-            _ => asks.push(Ask::Children),
+            count => match self.cache.take_children(object, count) {
+                Some(children) => node.children = children,
+                None => asks.push(Ask::Children),
+            },
         }
         asks.into_iter().for_each(|ask| self.ask(object, ask));
     }

@@ -7,12 +7,13 @@ use atspi_common::{Role as Platform, State};
 use leet_model::{Rect, Role, collapse};
 use regex::Regex;
 
+use self::Kind::{Gtk3, Gtk4, Other, Qt, Swing};
 use crate::node::{Node, Nodes};
 use crate::roles;
 use crate::screen::{Toplevel, own_windows};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Toolkit {
+enum Kind {
     Gtk3,
     Gtk4,
     Qt,
@@ -20,72 +21,86 @@ pub enum Toolkit {
     Other,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Toolkit {
+    kind: Kind,
+    /// The second number of its version.
+    minor: u32,
+}
+
 impl Toolkit {
     pub fn of(name: &str, version: &str) -> Self {
-        match name.to_lowercase().as_str() {
-            "gtk" if version.starts_with(['2', '3']) => Self::Gtk3,
-            "gtk" => Self::Gtk4,
-            "qt" => Self::Qt,
-            "j2se-access-bridge" => Self::Swing,
-            _ => Self::Other,
-        }
+        let minor = version.split('.').nth(1).and_then(|minor| minor.parse().ok());
+        let kind = match name.to_lowercase().as_str() {
+            "gtk" if version.starts_with(['2', '3']) => Gtk3,
+            "gtk" => Gtk4,
+            "qt" => Qt,
+            "j2se-access-bridge" => Swing,
+            _ => Other,
+        };
+        Self { kind, minor: minor.unwrap_or(u32::MAX) }
+    }
+
+    /// Up to 4.14 at least, GTK 4 answers with an empty id whatever the widget.
+    pub fn gives_ids(self) -> bool {
+        self.kind != Gtk4 || self.minor > 14
     }
 
     pub fn has_own_socket(self) -> bool {
-        !matches!(self, Self::Gtk4 | Self::Qt)
+        !matches!(self.kind, Gtk4 | Qt)
     }
 
     pub fn gives_all_properties_at_once(self) -> bool {
-        self != Self::Qt
+        self.kind != Qt
     }
 
     /// Whether its cache holds most of the tree before anyone has asked.
     pub fn caches_at_start(self) -> bool {
-        self == Self::Gtk3
+        self.kind == Gtk3
     }
 
     /// Whether it announces an object's cache item as it first names that object in an answer.
     pub fn caches_when_asked(self) -> bool {
-        self == Self::Gtk4
+        self.kind == Gtk4
     }
 
     /// Swing tells what a label is for, and not what a field is labelled by.
     pub fn relates_only_labels(self) -> bool {
-        self == Self::Swing
+        self.kind == Swing
     }
 
     /// GTK 4 has no screen coordinates, and Qt's window coordinates are wrong.
     pub fn measures_in_window(self) -> bool {
-        self == Self::Gtk4
+        self.kind == Gtk4
     }
 
     /// How far a widget reaches beyond its extents, which in GTK 4 leave out its padding.
     pub fn padding(self) -> i32 {
-        if self == Self::Gtk4 { 12 } else { 0 }
+        if self.kind == Gtk4 { 12 } else { 0 }
     }
 
     /// How far to the left of a tree's item the middle of its arrow is. GTK 3 leaves room for it twice.
     pub fn arrow_distance(self) -> i32 {
-        if self == Self::Gtk3 { 29 } else { 10 }
+        if self.kind == Gtk3 { 29 } else { 10 }
     }
 
     /// GTK 4 tells of a widget that was resized, and not of those that this has moved.
     pub fn reports_moves(self) -> bool {
-        self != Self::Gtk4
+        self.kind != Gtk4
     }
 
     /// If not, all that it shows is read again after each step.
     pub fn reports_all_changes(self) -> bool {
-        matches!(self, Self::Gtk3 | Self::Gtk4)
+        matches!(self.kind, Gtk3 | Gtk4)
     }
 
     pub fn works_off_main_thread(self) -> bool {
-        self == Self::Swing
+        self.kind == Swing
     }
 
     /// How long it must be idle and silent to have finished. Java's timers are hidden from the kernel's view.
     pub fn quiet(self) -> Duration {
-        Duration::from_millis(if matches!(self, Self::Swing | Self::Other) { 30 } else { 1 })
+        Duration::from_millis(if matches!(self.kind, Swing | Other) { 30 } else { 1 })
     }
 
     /// Whether it says that it is on the screen. GTK 4 sets SHOWING only on windows, and GTK 3 takes
@@ -93,39 +108,39 @@ impl Toolkit {
     pub fn is_showing(self, node: &Node) -> bool {
         node.is(State::Visible)
             && (node.is(State::Showing)
-                || self == Self::Gtk4
-                || self == Self::Gtk3 && node.role == Platform::Viewport)
+                || self.kind == Gtk4
+                || self.kind == Gtk3 && node.role == Platform::Viewport)
     }
 
     /// Whether what is scrolled out of view says that it is not showing.
     pub fn hides_when_scrolled(self) -> bool {
-        matches!(self, Self::Gtk3 | Self::Swing)
+        matches!(self.kind, Gtk3 | Swing)
     }
 
     /// Whether it may say that it is showing though it has been put away: it then has no area, or lies outside
     /// its window. Qt does so with the list of a closed combo box.
     pub fn may_park(self, node: &Node) -> bool {
-        self == Self::Gtk4 || self == Self::Qt && node.role == Platform::List
+        self.kind == Gtk4 || self.kind == Qt && node.role == Platform::List
     }
 
     /// Whether a widget that the app has hidden still obeys assistive tools.
     pub fn obeys_when_hidden(self, node: &Node) -> bool {
-        self == Self::Qt || node.is(State::Visible) && self == Self::Gtk3
+        self.kind == Qt || node.is(State::Visible) && self.kind == Gtk3
     }
 
     /// Whether a combo box's options can be read while it is closed.
     pub fn lists_options(self) -> bool {
-        self != Self::Gtk4
+        self.kind != Gtk4
     }
 
     /// Whether a tab holds its page.
     pub fn nests_pages(self) -> bool {
-        matches!(self, Self::Gtk3 | Self::Swing)
+        matches!(self.kind, Gtk3 | Swing)
     }
 
     /// Swing measures a page from its tab, and not from the list of tabs.
     pub fn page_correction(self, list: &Node, tab: &Node) -> (i32, i32) {
-        let both = list.extents.zip(tab.extents).filter(|_| self == Self::Swing);
+        let both = list.extents.zip(tab.extents).filter(|_| self.kind == Swing);
         both.map(|(list, tab)| (list.x - tab.x, list.y - tab.y)).unwrap_or_default()
     }
 
@@ -138,7 +153,7 @@ impl Toolkit {
     ) -> Option<(i32, i32)> {
         const WIDEST_BORDERS: i32 = 12;
         let from =
-            opener.extents.filter(|_| self == Self::Swing && opener.role == Platform::Menu)?;
+            opener.extents.filter(|_| self.kind == Swing && opener.role == Platform::Menu)?;
         let first = opener.children.first()?;
         let width = nodes.get(first)?.extents?.width;
         let in_window = nodes
@@ -157,26 +172,26 @@ impl Toolkit {
 
     /// Whether GLib's messages can only be those of the accessibility bridge.
     pub fn has_glib_in_bridge_alone(self) -> bool {
-        self == Self::Swing
+        self.kind == Swing
     }
 
     /// Swing gives the one label that paints every header in turn.
     pub fn has_column_headers(self) -> bool {
-        self != Self::Swing
+        self.kind != Swing
     }
 
     /// Qt tells of a context menu only by the signal that it is showing.
     pub fn omits_popups(self) -> bool {
-        self == Self::Qt
+        self.kind == Qt
     }
 
     pub fn has_row_headers(self) -> bool {
-        self == Self::Qt
+        self.kind == Qt
     }
 
     /// Swing makes new objects for the items of a list, tree or table header whenever it is asked.
     pub fn remakes_items(self) -> bool {
-        self == Self::Swing
+        self.kind == Swing
     }
 
     /// Where a widget is, unless these are the extents that stand for nowhere.
@@ -188,21 +203,19 @@ impl Toolkit {
 
     pub fn role(self, node: &Node, nodes: &Nodes) -> Role {
         let mut children = node.children.iter().filter_map(|child| nodes.get(child));
-        match (self, roles::role(node)) {
+        match (self.kind, roles::role(node)) {
             // A menu stands for the entry that opens it, and has that entry's name.
-            (Self::Gtk3 | Self::Swing, Role::Menu)
+            (Gtk3 | Swing, Role::Menu)
                 if node.is(State::Selectable) && node.role == Platform::Menu =>
             {
                 Role::MenuItem
             }
             // A menu button wraps the button that is pressed.
-            (Self::Gtk4, Role::Button)
-                if children.any(|child| roles::role(child) == Role::Button) =>
-            {
+            (Gtk4, Role::Button) if children.any(|child| roles::role(child) == Role::Button) => {
                 Role::Generic
             }
             // A widget that draws its own text gives that text as its name.
-            (Self::Qt, Role::Generic)
+            (Qt, Role::Generic)
                 if node.role == Platform::Frame
                     && node.children.is_empty()
                     && !node.description.is_empty() =>
@@ -222,10 +235,10 @@ impl Toolkit {
         });
         static CLASS: LazyLock<Regex> =
             LazyLock::new(|| Regex::new("^([A-Z][a-z0-9]+){2,}$").expect("a valid pattern"));
-        match self {
-            Self::Qt | Self::Swing if name.contains('<') => collapse(&MARKUP.replace_all(name, "")),
+        match self.kind {
+            Qt | Swing if name.contains('<') => collapse(&MARKUP.replace_all(name, "")),
             // With no name, GTK 4 gives the class. With one, it adds the label's once more.
-            Self::Gtk4 if !matches!(role, Role::Label | Role::Window) => {
+            Gtk4 if !matches!(role, Role::Label | Role::Window) => {
                 let words: Vec<_> = name.split_whitespace().collect();
                 match words.split_at(words.len() / 2) {
                     (_, [word]) if words.len() == 1 && CLASS.is_match(word) => String::new(),

@@ -17,7 +17,7 @@ use super::leet::{Leet, step_times};
 use super::measure::{self, median};
 use crate::{command, paths, release};
 
-const STARTS: usize = 5;
+const STARTS: usize = 9;
 
 /// Two widgets that are clicked in turn, as each tool names them.
 struct Subject {
