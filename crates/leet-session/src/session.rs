@@ -23,6 +23,15 @@ pub struct Settings {
     pub heals: bool,
 }
 
+/// The last step of a replay that gave the app input.
+#[derive(Clone, Copy)]
+pub(crate) struct LastInput {
+    pub settled_at: Instant,
+    pub is_drag: bool,
+    /// Whether it was on something other than an editor, such as a button of its toolbar.
+    pub is_beside_editor: bool,
+}
+
 /// One pass through an app.
 pub struct Session<'a> {
     pub(crate) driver: Box<dyn Driver>,
@@ -31,8 +40,7 @@ pub struct Session<'a> {
     pub(crate) search_time: Duration,
     /// When the app was last given input.
     pub(crate) acted_at: Instant,
-    /// When it had settled after that, and whether that was a drag.
-    pub(crate) settled_at: Option<(Instant, bool)>,
+    pub(crate) last_input: Option<LastInput>,
     pub(crate) oracle: Oracle<'a>,
     /// The healed step, by line, whose writes are limited.
     pub(crate) on_trial: Option<(usize, Heal)>,
@@ -54,7 +62,7 @@ impl<'a> Session<'a> {
             settings,
             search_time: settings.timeout,
             acted_at: Instant::now(),
-            settled_at: None,
+            last_input: None,
             oracle,
             on_trial: None,
             panel: None,

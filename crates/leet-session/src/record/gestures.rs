@@ -4,12 +4,11 @@ use std::time::{Duration, Instant};
 
 use leet_locate::{Finder, option_label};
 use leet_model::{
-    Action, AppId, Chord, Handle, Input, Manner, Patterns, Rect, Role, Settled, States, Target,
-    Value, Widget,
+    Action, AppId, Chord, Handle, Input, Manner, Rect, Role, Settled, States, Target, Value, Widget,
 };
 
-use super::Recorder;
 use super::pointer::Press;
+use super::{Recorder, meaning};
 use crate::Halt;
 
 /// A key that neither edits nor comes up in this time has taken the page away with it.
@@ -118,24 +117,11 @@ impl Recorder<'_, '_> {
         }
     }
 
-    /// Pointing at an entry makes it the one that keys go on from.
     fn rested_on(&mut self, widget: Handle) -> Result<(), Halt> {
-        let is_entry = |outer: &Widget<'_>| {
-            matches!(
-                outer.role,
-                Role::Option | Role::MenuItem | Role::MenuItemCheckbox | Role::MenuItemRadio
-            ) && outer.is(States::RENDERED)
-                && !outer.ancestors().any(|list| list.can(Patterns::SELECTION))
-        };
-        let entry = self
-            .session
-            .oracle
-            .snapshot
-            .get(widget)
-            .and_then(|under| under.lineage().find(is_entry));
-        match entry.map(|entry| entry.handle) {
-            Some(entry) => {
-                self.step_on(entry, |_, target| Action::Hover(target, Manner::default()))
+        let under = self.session.oracle.snapshot.get(widget);
+        match under.and_then(meaning::pointed_choice).map(|choice| choice.handle) {
+            Some(choice) => {
+                self.step_on(choice, |_, target| Action::Hover(target, Manner::default()))
             }
             None => Ok(()),
         }

@@ -274,6 +274,25 @@ fn trigger_in(container: Widget<'_>) -> Widget<'_> {
     item.or_else(|| container.subtree().find(shows)).unwrap_or(container)
 }
 
+/// The choice that keys go on from because the pointer is on it: an entry of a list, or a star of a rating.
+pub fn pointed_choice(under: Widget<'_>) -> Option<Widget<'_>> {
+    let is_entry = |outer: &Widget<'_>| {
+        matches!(
+            outer.role,
+            Role::Option | Role::MenuItem | Role::MenuItemCheckbox | Role::MenuItemRadio
+        ) && !outer.ancestors().any(|list| list.can(Patterns::SELECTION))
+    };
+    let is_in_focused_group = |radio: &Widget<'_>| {
+        let group = radio.attribute(attribute::FIELD);
+        let is_its_focus = |other: Widget<'_>| {
+            other.is(States::FOCUSED) && other.attribute(attribute::FIELD) == group
+        };
+        radio.role == Role::Radio && under.snapshot().with_role(Role::Radio).any(is_its_focus)
+    };
+    let choice = under.lineage().find(is_entry).or(toggle_of(under).filter(is_in_focused_group));
+    choice.filter(|choice| choice.is(States::RENDERED))
+}
+
 pub enum KeyUse {
     /// A step of its own.
     Step,

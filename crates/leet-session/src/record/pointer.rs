@@ -263,6 +263,10 @@ impl Recorder<'_, '_> {
     }
 }
 
+fn is_behind(widget: Handle, now: &Snapshot) -> bool {
+    now.get(widget).is_some_and(|widget| widget.lineage().any(|outer| outer.is(States::BEHIND)))
+}
+
 /// The sliders that a press may be on, though they are often not what shows.
 fn sliders_at(pressed: Widget<'_>) -> Vec<Handle> {
     let is_slider =
@@ -328,6 +332,12 @@ impl Press {
                 let at = straight.is_some().then_some(start);
                 let way = straight.unwrap_or_else(|| stroke::points(start, &release.path));
                 Action::Swipe(target, Value::Text(way), Manner { at, ..manner })
+            }
+            // The browser may open a link that is dropped on nothing in a tab of its own.
+            Some(_)
+                if widget.role == Role::Link && !release.dropped && is_behind(self.widget, now) =>
+            {
+                Action::MiddleClick(target, Manner::default())
             }
             Some(_) => return self.selection(release).or_else(|| self.drag(release, now)),
         };

@@ -7,6 +7,7 @@ use leet_model::{Action, Command, Role, Snapshot, States, Step, Target, Value, W
 use leet_run::StepOutcome;
 
 use super::Replay;
+use crate::session::LastInput;
 use crate::{Halt, Oracle};
 
 const EDITORS_PACE: Duration = Duration::from_millis(550);
@@ -65,7 +66,12 @@ impl Replay<'_, '_> {
             let before = self.session.oracle.snapshot.clone();
             self.settle_after(command)?;
             self.follow_through(action, command, &before)?;
-            self.session.settled_at = Some((Instant::now(), matches!(action, Action::Drag(..))));
+            let widget = command.widget().and_then(|widget| before.get(widget));
+            self.session.last_input = Some(LastInput {
+                settled_at: Instant::now(),
+                is_drag: matches!(action, Action::Drag(..)),
+                is_beside_editor: widget.is_some_and(|widget| !widget.is(States::RICH)),
+            });
             if self.heal.is_none() && !matches!(action, Action::Raise(_)) {
                 self.note_lost_effect(stirs)?;
             }
@@ -109,10 +115,13 @@ impl Replay<'_, '_> {
             is_editing
                 || around.any(|around| self.find(target).is_ok_and(|found| found.is_within(around)))
         };
-        let after_act =
-            step.target().is_some_and(is_near).then(|| self.session.acted_at + EDITORS_PACE);
-        let settled_at = self.session.settled_at.filter(|(_, was_drag)| *was_drag || is_editing);
-        let Some(until) = after_act.max(settled_at.map(|(at, _)| at + REACTION)) else {
+        let last = self.session.last_input;
+        let is_key_after_tool = is_editing && last.is_some_and(|last| last.is_beside_editor);
+        let after_act = (is_key_after_tool || step.target().is_some_and(is_near))
+            .then(|| self.session.acted_at + EDITORS_PACE);
+        let after_settling =
+            last.filter(|last| last.is_drag || is_editing).map(|last| last.settled_at + REACTION);
+        let Some(until) = after_act.max(after_settling) else {
             return Ok(());
         };
         while let Some(left) = until.checked_duration_since(Instant::now()) {

@@ -31,6 +31,29 @@ fn a_rich_text_editor_gets_the_same_content() {
 }
 
 #[test]
+fn a_key_after_an_editors_tool_is_an_edit_of_its_own() {
+    let bench = Bench::new();
+    let steps = "open \"/undo-groups.html\"\nclick textbox\nclick button\npress \"Enter\"";
+    bench.run(steps, &[]).exits(0);
+    assert_eq!(bench.site.effects(), ["apart"]);
+}
+
+#[test]
+fn the_star_under_the_pointer_is_kept_for_a_key_in_a_rating() {
+    round_trip(
+        &Bench::new(),
+        "rating.html",
+        |hand| {
+            hand.click(r#"radio "One""#)?;
+            hand.point_at(r#"radio "Three""#)?;
+            hand.press("Right")
+        },
+        &[r#"check radio "One""#, r#"hover radio "Three""#, r#"press "ArrowRight""#],
+        &["One pointed at", "Three pointed at"],
+    );
+}
+
+#[test]
 fn what_an_input_method_commits_is_recorded_and_its_enter_submits_nothing() {
     // GTK's own input method takes a character's number, and Enter confirms it.
     let tea = ["key", "ctrl+shift+u", "1", "f", "3", "7", "5", "Return"];
