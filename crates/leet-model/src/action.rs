@@ -54,6 +54,8 @@ pub enum Action {
     Resize(Target, Value),
     Close(Target),
     Press(Chord),
+    /// Lets so many seconds pass from the last input, for what goes by the clock.
+    Pause(Value),
 }
 
 /// What a value is, and an example of one.
@@ -85,6 +87,7 @@ impl Shape {
             "open-tab" => With(OpenTab, ("an address", r#""/help""#)),
             "write" => With(Write, ("what to type", r#""Dear all""#)),
             "paste" => With(Paste, ("what to paste", r#""123456""#)),
+            "pause" => With(Pause, ("a number of seconds", r#""0.8""#)),
             "invoke" => On(Invoke),
             "check" => On(Check),
             "uncheck" => On(Uncheck),
@@ -131,9 +134,8 @@ macro_rules! parts {
         use Action::*;
         match $action {
             Back | Forward | Reload | Press(_) => (None, Default::default(), None),
-            Switch(value) | Open(value) | OpenTab(value) | Write(value) | Paste(value) => {
-                (None, $one(value), None)
-            }
+            Switch(value) | Open(value) | OpenTab(value) | Write(value) | Paste(value)
+            | Pause(value) => (None, $one(value), None),
             Invoke(target) | Check(target) | Uncheck(target) | Expand(target)
             | Collapse(target) | ScrollTo(target) | Raise(target) | Close(target) => {
                 (Some(target), Default::default(), None)

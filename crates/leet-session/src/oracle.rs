@@ -8,7 +8,7 @@ use std::time::Instant;
 use leet_locate::{Finder, Identities, Mapper};
 use leet_model::{
     Act, Action, Changes, Delta, DriverError, Event, Handle, Input, Needs, Observation,
-    RequestKind, Snapshot, States, Step, Target, Value, Write,
+    RequestKind, Role, Snapshot, States, Step, Target, Value, Widget, Write,
 };
 use leet_rules::{Checker, Conditions, Failure, RuleBase};
 use leet_run::{Album, Blame, Entry, Log, Problem, Results, StepResult};
@@ -48,7 +48,7 @@ pub struct Oracle<'a> {
     /// The targets that must show during this action, and whether each has.
     pub(crate) glimpses: Vec<(Target, bool)>,
     /// Whether the app has ever shown a rich-text or code editor.
-    pub(crate) has_seen_editor: bool,
+    has_seen_editor: bool,
     pub(crate) coverage: Coverage,
     /// Where the screens are noted, with the one that each line has led to.
     pub(crate) mapper: Option<(Mapper, BTreeMap<usize, String>)>,
@@ -313,6 +313,16 @@ impl<'a> Oracle<'a> {
         self.bearers.give(act.widget, act.value.as_deref());
         self.checker.begin(&self.snapshot, act);
         Ok(())
+    }
+
+    /// The rich-text and code editors that the app shows.
+    pub(crate) fn editors(&self) -> impl Iterator<Item = Widget<'_>> {
+        let roles = [Role::Textbox, Role::Generic].into_iter().filter(|_| self.has_seen_editor);
+        roles.flat_map(|role| self.snapshot.with_role(role)).filter(|each| each.is(States::RICH))
+    }
+
+    pub(crate) fn is_in_editor(&self) -> bool {
+        self.editors().any(|editor| editor.is(States::FOCUSED))
     }
 
     /// Whether some rule still waits for something to appear.

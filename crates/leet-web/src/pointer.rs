@@ -14,6 +14,7 @@ const MOUSE: &str = "Input.dispatchMouseEvent";
 const TOUCH: &str = "Input.dispatchTouchEvent";
 /// Where in the viewport a widget is brought, in turn, to be clear of what sticks to its edges.
 const ALIGNMENTS: [&str; 3] = ["center", "end", "start"];
+const BETWEEN_CLICKS: Duration = Duration::from_millis(30);
 const MOVES_IN_A_LINE: u32 = 12;
 /// Past the browser's threshold for a drag, and that of most pages.
 const FIRST_PULL: f64 = 12.0;
@@ -161,19 +162,35 @@ impl WebDriver {
             Ok(at) => Down { at, button, held: aim.manner.held },
             Err(obstacle) => return Ok(Some(obstacle)),
         };
-        let mut events = vec![mouse("mouseMoved", down, false, 0)];
-        for count in 1..=count {
-            events.extend([
-                mouse("mousePressed", down, true, count),
-                mouse("mouseReleased", down, false, count),
-            ]);
-        }
+        let click = |count| {
+            [mouse("mousePressed", down, true, count), mouse("mouseReleased", down, false, count)]
+        };
+        let world = self.tree.world_of(aim.widget);
+        let arrival = mouse("mouseMoved", down, false, 0);
         self.hold_keys(down.held, true)?;
         let obstacle = match count {
-            0 => self.dispatch(MOUSE, events).map(|()| None)?,
-            _ => self.dispatch_press(aim.widget, MOUSE, events)?,
+            0 => self.dispatch(MOUSE, vec![arrival]).map(|()| None)?,
+            _ => {
+                let events = [arrival].into_iter().chain(click(1)).collect();
+                self.dispatch_press(aim.widget, MOUSE, events)?
+            }
         };
+        for count in (2..=count).filter(|_| obstacle.is_none()) {
+            // What a click has started, such as sending a form, is under way when a hand's next one comes.
+            self.rest(BETWEEN_CLICKS)?;
+            if self.tree.world_of(aim.widget) == world {
+                self.dispatch(MOUSE, click(count).into())?;
+            }
+        }
         self.hold_keys(down.held, false).map(|()| obstacle)
+    }
+
+    fn rest(&mut self, time: Duration) -> Result<(), DriverError> {
+        let until = Instant::now() + time;
+        while let Some(left) = until.checked_duration_since(Instant::now()) {
+            self.pump(left.min(TICK))?;
+        }
+        Ok(())
     }
 
     /// Presses, and gives the point.
@@ -240,10 +257,7 @@ impl WebDriver {
             Ok(start) => start,
             Err(obstacle) => return Ok(Some(obstacle)),
         };
-        let until = Instant::now() + rest;
-        while Instant::now() < until {
-            self.pump(TICK.min(until.saturating_duration_since(Instant::now())))?;
-        }
+        self.rest(rest)?;
         match path {
             [end] => self.glide_to(start.moved(*end))?,
             _ => path.iter().try_for_each(|point| self.move_to(start.moved(*point)))?,

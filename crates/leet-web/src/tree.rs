@@ -108,6 +108,11 @@ impl Tree {
         self.frames.iter().find(|(_, frame)| is_its(frame)).map(|(id, _)| id.clone())
     }
 
+    /// The isolated world of a widget's frame, which goes with its document.
+    pub fn world_of(&self, widget: Handle) -> Option<String> {
+        Some(self.frames.get(&self.frame_of(widget)?)?.context.as_ref()?.unique_id.clone())
+    }
+
     pub fn held_by(&self, host: Handle) -> Option<&Frame> {
         self.frames.values().find(|frame| frame.host == Some(host))
     }

@@ -49,5 +49,7 @@ pub fn sight(snapshot: &Snapshot) -> Vec<String> {
             .windows(4)
             .any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'9', b'0'..=b'9']))
     };
+    // A live region repeats itself by adding a space with no width.
+    let texts = texts.map(|text| text.replace('\u{200b}', ""));
     texts.filter(|text| !is_time(text) && !text.trim().is_empty()).collect()
 }

@@ -25,7 +25,7 @@ pub struct Editing {
 /// An edit, and what the object map had for the line that it brings back.
 type Change = (Edit, Option<MapEntry>);
 
-struct Undoing {
+pub struct Undoing {
     changes: Vec<Change>,
     /// The script's last line when it was done.
     last_line: usize,
@@ -169,7 +169,7 @@ impl Recorder<'_, '_> {
     }
 
     /// Makes all of them, or none.
-    fn edit(&mut self, mut changes: Vec<Change>) -> Result<Undoing, Refusal> {
+    pub(super) fn edit(&mut self, mut changes: Vec<Change>) -> Result<Undoing, Refusal> {
         let (mut steps, mut made) = (self.draft.steps().to_vec(), Vec::new());
         for (edit, _) in &mut changes {
             let written = match edit {
@@ -198,6 +198,7 @@ impl Recorder<'_, '_> {
         let (oracle, mut inverses) = (&mut self.session.oracle, Vec::new());
         for ((edit, restored), (written, inverse)) in changes.into_iter().zip(made) {
             let entry = self.survey.follow(&edit);
+            self.pauses.follow(&edit);
             oracle.line = edit.follow(oracle.line).unwrap_or(oracle.line - 1);
             oracle.write(&Entry::Edited(edit))?;
             if let Some((line, step)) = written {

@@ -7,6 +7,7 @@ mod editing;
 mod files;
 mod gestures;
 mod meaning;
+mod pauses;
 mod pointer;
 mod scroll;
 mod secrets;
@@ -26,6 +27,7 @@ use leet_script::{App, AppKind, Item, print_item, print_step};
 pub use self::draft::Draft;
 use self::editing::Editing;
 use self::gestures::Held;
+use self::pauses::Pauses;
 use self::scroll::Scrolls;
 use crate::session::LONGEST_LATECOMER;
 use crate::survey::{Sighting, Survey};
@@ -77,6 +79,7 @@ pub fn record(
         unrecorded: None,
         question: None,
         editing: Editing::default(),
+        pauses: Pauses::default(),
     };
     match start {
         Start::Afresh(_) => recorder.open().or_else(|halt| {
@@ -129,6 +132,7 @@ struct Recorder<'s, 'a> {
     /// The line that is kept for the answer to an open dialog, and what that dialog says.
     question: Option<(usize, String)>,
     editing: Editing,
+    pauses: Pauses,
 }
 
 /// The newest step, which later input may still amend.
@@ -254,6 +258,7 @@ impl Recorder<'_, '_> {
         if self.last.as_ref().is_some_and(|last| last.open) {
             self.end_step(Settled::Overtaken)?;
         }
+        self.note_pause(&action, widget)?;
         self.draft.append([print_step(&Step::Do(action.clone()))])?;
         self.session.oracle.begin(&action, widget)?;
         let field = widget.and_then(|widget| self.session.oracle.snapshot.get(widget));

@@ -6,7 +6,7 @@ use leet_locate::{Effect, Finder, Miss};
 use leet_model::{Action, Command, Role, Snapshot, States, Step, Target, Value, Widget};
 use leet_run::StepOutcome;
 
-use super::Replay;
+use super::{Replay, values};
 use crate::session::LastInput;
 use crate::{Halt, Oracle};
 
@@ -95,18 +95,8 @@ impl Replay<'_, '_> {
     /// edits for undoing, tells one click from the next, and lets no key choose from a list that has only just
     /// opened. A click right after a drag is often taken for part of it.
     fn keep_pace(&mut self, step: &Step) -> Result<(), Halt> {
-        let (snapshot, has_editor) = (
-            &self.session.oracle.snapshot,
-            self.session.oracle.has_seen_editor && !self.session.is_hasty,
-        );
-        let editors = || {
-            [Role::Textbox, Role::Generic]
-                .into_iter()
-                .filter(|_| has_editor)
-                .flat_map(|role| snapshot.with_role(role))
-                .filter(|widget| widget.is(States::RICH))
-        };
-        let is_editing = editors().any(|editor| editor.is(States::FOCUSED));
+        let editors = || self.session.oracle.editors().filter(|_| !self.session.is_hasty);
+        let is_editing = !self.session.is_hasty && self.session.oracle.is_in_editor();
         let is_near = |target: &Target| {
             // Its toolbar is commonly right beside it.
             let mut around = editors().map(|editor| {
@@ -121,7 +111,12 @@ impl Replay<'_, '_> {
             .then(|| self.session.acted_at + EDITORS_PACE);
         let after_settling =
             last.filter(|last| last.is_drag || is_editing).map(|last| last.settled_at + REACTION);
-        let Some(until) = after_act.max(after_settling) else {
+        let after_pause = match step.action() {
+            Some(Action::Pause(time)) => self.parsed(time, values::seconds).ok(),
+            _ => None,
+        };
+        let after_pause = after_pause.map(|time| self.session.acted_at + time);
+        let Some(until) = after_act.max(after_settling).max(after_pause) else {
             return Ok(());
         };
         while let Some(left) = until.checked_duration_since(Instant::now()) {

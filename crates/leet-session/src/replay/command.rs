@@ -28,7 +28,7 @@ impl Replay<'_, '_> {
         self.session.oracle.redactor.text_of(value)
     }
 
-    fn parsed<T>(
+    pub(super) fn parsed<T>(
         &self,
         value: &Value,
         read: impl FnOnce(&str) -> Result<T, &'static str>,
@@ -78,6 +78,7 @@ impl Replay<'_, '_> {
             Action::Back => Command::Back,
             Action::Forward => Command::Forward,
             Action::Reload => Command::Reload,
+            Action::Pause(time) => return self.parsed(time, values::seconds).map(|_| None),
             Action::Raise(target) => Command::RaiseWindow(self.window(target)?),
             Action::Close(target) => Command::Close(self.window(target)?),
             Action::Move(target, place) => {

@@ -39,6 +39,27 @@ fn a_key_after_an_editors_tool_is_an_edit_of_its_own() {
 }
 
 #[test]
+fn a_pause_in_an_editor_is_kept_once_something_is_undone() {
+    let bench = Bench::new();
+    let recording = Recording::of(&bench, "undo-groups.html", &[], |hand| {
+        hand.click("textbox")?;
+        hand.xdotool(&["key", "a", "sleep", "3", "key", "Return"])?;
+        hand.until_script_ends_with("write \"a\"\npress \"Enter\"")?;
+        hand.press("ctrl+z")
+    });
+    let steps = [r#"write "a""#, r#"pause "1.5""#, r#"press "Enter""#, r#"press "Control+z""#];
+    assert_eq!(recording.script[1..], steps);
+    recording.replays_with(&["apart"]);
+}
+
+#[test]
+fn the_page_has_time_between_the_clicks_of_a_double_click() {
+    let bench = Bench::new();
+    bench.run("open \"/double-click.html\"\ndouble-click button", &[]).exits(0);
+    assert_eq!(bench.site.effects(), ["apart"]);
+}
+
+#[test]
 fn the_star_under_the_pointer_is_kept_for_a_key_in_a_rating() {
     round_trip(
         &Bench::new(),

@@ -266,6 +266,10 @@ fn act(action: &Action) -> Code {
         [only] => each(only),
         several => format!("[{}]", Vec::from_iter(several.iter().map(each)).join(", ")),
     };
+    let in_ms = |time: &Value| {
+        let seconds = time.marked().trim().parse::<f64>().map_err(|_| "such step");
+        seconds.map(|seconds| (seconds * 1e3).round())
+    };
     match action {
         Action::Open(address) => on(format!("goto({})", value(address))),
         Action::Back => on("goBack()".to_owned()),
@@ -277,10 +281,8 @@ fn act(action: &Action) -> Code {
         Action::MiddleClick(..) => pointed("click", Some("button: \"middle\"".to_owned())),
         Action::Hover(..) => pointed("hover", None),
         Action::Tap(..) => pointed("tap", None),
-        Action::Hold(_, time, _) => {
-            let seconds: f64 = time.marked().trim().parse().map_err(|_| "such step")?;
-            pointed("click", Some(format!("delay: {}", (seconds * 1e3).round())))
-        }
+        Action::Hold(_, time, _) => pointed("click", Some(format!("delay: {}", in_ms(time)?))),
+        Action::Pause(time) => on(format!("waitForTimeout({})", in_ms(time)?)),
         Action::Drag(_, Destination::On(end, at), manner) if manner.held.is_empty() => {
             let more = at.map(|Offset { x, y }| format!("targetPosition: {{ x: {x}, y: {y} }}"));
             let arguments = [one(end)?, options(*manner, "sourcePosition", more)];
