@@ -28,8 +28,7 @@ pub struct Settings {
 pub(crate) struct LastInput {
     pub settled_at: Instant,
     pub is_drag: bool,
-    /// Whether it was on something other than an editor, such as a button of its toolbar.
-    pub is_beside_editor: bool,
+    pub has_target: bool,
 }
 
 /// One pass through an app.

@@ -31,7 +31,16 @@ export function aim(serial, { at, willPress, mayBeCovered }) {
     if (found.cover || elementAt(point.x, point.y) === element.parentElement) return { at: point };
   }
   if (willPress) expected = found.spot && { element, fit: found.spot.fit };
-  return found.spot ? { at: found.spot } : missed(found.cover);
+  if (!found.spot) return missed(found.cover);
+  return isInCutRow(element, found.spot) ? { inCutRow: found.spot } : { at: found.spot };
+}
+
+/** @param {Element} element @param {Point} at */
+function isInCutRow(element, { x }) {
+  const row = lineage(element).find((outer) => outer.role === "row");
+  if (!row) return false;
+  const { top, bottom } = row.getBoundingClientRect();
+  return [top + 1, bottom - 1].some((y) => !lineage(elementAt(x, y)).includes(row));
 }
 
 /** Follows a point of a frame's viewport out into this one. @param {number} serial @param {{ at: Point, willPress: boolean }} how */

@@ -48,15 +48,23 @@ const watchedRoots = new WeakSet();
 const mutationListeners = [];
 /** @type {Element | undefined} */
 let hovered;
+let mutations = 0;
 let last = { hover: lineage(null), focus: lineage(null), size: "", identity: "" };
 
 const sheets = new SheetWatcher();
 const observer = new MutationObserver(notice);
 const WATCHED = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
+const TYPES = { subtree: true, attributeFilter: ["type"], attributeOldValue: true };
 
 export function watchPage() {
-  watchDocument();
-  onMutations(reportSize);
+  // A record for each parsed node would cost a twentieth of the whole load, and no mirror needs it.
+  const isParsing = document.readyState === "loading" && !SETTINGS.needs.TRANSIENTS;
+  watchDocument(isParsing ? TYPES : WATCHED);
+  onTrusted("DOMContentLoaded", () => {
+    watchDocument(WATCHED);
+    reportSize();
+  });
+  onMutations(noticeGrowth);
   onMutations(stir);
   for (const type of STIRRING) onTrusted(type, stir);
   onPeek(() => {
@@ -76,9 +84,9 @@ export function watchPage() {
   if (SETTINGS.needs.TRANSIENTS) onMutations(flushAtNextFrame);
 }
 
-/** A window may get another document, as a pop-up's first one does. */
-function watchDocument() {
-  observer.observe(document, WATCHED);
+/** A window may get another document, as a pop-up's first one does. @param {MutationObserverInit} what */
+function watchDocument(what) {
+  observer.observe(document, what);
   document.addEventListener("selectionchange", stir);
   for (const type of ["load", "error"]) document.addEventListener(type, markImage, true);
 }
@@ -97,12 +105,18 @@ export function onMutations(listener) {
 const COUNT_EVERY = 1000;
 let uncounted = 0;
 
-/** Reading a very large page takes long enough to pass for a hang, so the driver is warned. @param {MutationRecord[]} records */
-function reportSize(records) {
+/** @param {MutationRecord[]} records */
+function noticeGrowth(records) {
   for (const { addedNodes } of records) {
-    for (const node of addedNodes) uncounted += node.hasChildNodes() ? COUNT_EVERY / 10 : 1;
+    for (const node of addedNodes) {
+      uncounted += node.hasChildNodes() ? COUNT_EVERY / 10 : 1;
+      if (uncounted >= COUNT_EVERY) return reportSize();
+    }
   }
-  if (uncounted < COUNT_EVERY) return;
+}
+
+/** Reading a very large page takes long enough to pass for a hang, so the driver is warned. */
+function reportSize() {
   uncounted = 0;
   send("size", { elements: document.getElementsByTagName("*").length });
 }
@@ -120,8 +134,14 @@ function flushAtNextFrame() {
 }
 
 /** Passes on the mutations that the observer has yet to deliver. */
-export function drainMutations() {
+function drainMutations() {
   notice(observer.takeRecords());
+}
+
+/** How many mutations there have been, with those that the observer has yet to deliver. */
+export function mutationCount() {
+  drainMutations();
+  return mutations;
 }
 
 export function currentMirror() {
@@ -162,7 +182,8 @@ export function flush() {
   const fresh = mirror?.root.element !== document.documentElement;
   if (!mirror || fresh) {
     listenAgain();
-    watchDocument();
+    watchDocument(WATCHED);
+    if (document.readyState === "loading") reportSize();
     customElements.clear();
     mirror = new Mirror(watchNode);
   }
@@ -182,7 +203,7 @@ export function flush() {
 function watchNode(node) {
   const root = shadowOf(node.element);
   if (!root) {
-    if (node.element.localName.includes("-")) customElements.add(node);
+    if (node.tag.includes("-")) customElements.add(node);
   } else if (!watchedRoots.has(root)) {
     watchedRoots.add(root);
     observer.observe(root, WATCHED);
@@ -201,6 +222,7 @@ function markTarget({ target }) {
 /** @param {MutationRecord[]} records */
 function notice(records) {
   if (records.length === 0) return;
+  mutations += records.length;
   for (const listener of mutationListeners) listener(records);
   for (const record of records) {
     const { target, attributeName, oldValue } = record;

@@ -20,6 +20,10 @@ export const PATTERN = SETTINGS.patterns;
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const MEASURED = new Set(["canvas", "frame", "label"]);
+/** The elements that hold something in properties. The body is edited in design mode. */
+const NATIVE = new Set(
+  "body button img input label meter option progress select summary textarea".split(" "),
+);
 const LONGEST_ADDRESS = 2000;
 
 /** Where the browser has only a role of its own, which ARIA does not know. @type {Record<string, string>} */
@@ -50,15 +54,19 @@ const ARIA_STATES = {
 
 /** Reads the node's facts, once its parent's are read. @param {MirrorNode} node @param {Page} page */
 export function readFacts(node, page) {
-  const { element, parent } = node;
+  const { element, tag, parent } = node;
   const rendered = readStyle(node);
   const ownRole = element.computedRole;
   /** @type {Facts} */
   const facts = {
     role: roleOf(node, ownRole),
+    name: undefined,
+    id: undefined,
+    value: undefined,
     states: 0,
     patterns: 0,
-    attributes: { tag: element.localName },
+    labelFor: undefined,
+    attributes: { tag },
   };
   const outer = parent
     ? parent.facts.states
@@ -72,17 +80,18 @@ export function readFacts(node, page) {
   if (
     node.display === "inline" ||
     node.display === "contents" ||
-    (node.display === "inline-block" && /^(code|kbd|span)$/.test(element.localName))
+    (node.display === "inline-block" && /^(code|kbd|span)$/.test(tag))
   )
     facts.states |= STATE.INLINE;
   if (element === page.focus) facts.states |= STATE.FOCUSED;
   node.disabled = parent?.disabled ?? false;
   node.references = [];
+  node.mayBeEdited = false;
   if (element.hasAttributes()) readAttributes(node, facts);
   if (node.cursor === "pointer" && parent?.cursor !== "pointer" && facts.role !== "label") {
     if (facts.patterns === 0) facts.patterns = PATTERN.INVOKE;
   }
-  readNative(node, facts, page);
+  if (NATIVE.has(tag) || node.mayBeEdited) readNative(node, facts, page);
 
   if (facts.role === "slider") facts.attributes = { min: "0", max: "100", ...facts.attributes };
 
@@ -94,7 +103,7 @@ export function readFacts(node, page) {
   node.measured =
     rendered &&
     (operable || !parent || MEASURED.has(facts.role) || mayClip || SETTINGS.needs.ALL_BOUNDS) &&
-    element.localName !== "area";
+    tag !== "area";
   if (parent) facts.name = nameOf(node, facts, page);
   else if (isTop) readDocument(facts);
   if (element === page.selection?.holder && !(facts.states & STATE.SECRET))
@@ -121,26 +130,26 @@ function readStyle(node) {
   node.overflow = style.overflow;
   node.confined =
     !!parent && (parent.confined || node.overflow !== "visible" || node.position === "fixed");
-  const folded = parent?.element instanceof HTMLDetailsElement && !parent.element.open;
-  const hasNoBoxOfItsOwn = node.display === "contents" || element instanceof HTMLAreaElement;
+  const folded = parent?.tag === "details" && !parent.element.hasAttribute("open");
+  const hasNoBoxOfItsOwn = node.display === "contents" || node.tag === "area";
   node.boxless = hasNoBoxOfItsOwn ? folded : !element.checkVisibility();
   return !node.boxless && node.visibility === "visible";
 }
 
 /** @param {MirrorNode} node @param {string | null} role what the browser says */
-function roleOf({ element, parent }, role) {
+function roleOf({ element, tag, parent }, role) {
   if (!parent) return isTop ? "document" : "generic";
-  if (ROLES_BY_TAG[element.localName] === "frame") return "frame";
+  if (ROLES_BY_TAG[tag] === "frame") return "frame";
   if (role === "image" && element.getAttribute("alt") === "" && !element.computedName)
     return "generic";
   // The browser revises at any time its guess that a table only lays things out.
-  const isRowGroup = role === "generic" && element instanceof HTMLTableSectionElement;
+  const isRowGroup = role === "generic" && (tag === "tbody" || tag === "thead" || tag === "tfoot");
   if (isRowGroup && !element.hasAttribute("role") && !parent.element.computedRole)
     return "rowgroup";
   if (role) return role.replace(/^doc-(backlink|biblioref|glossref|noteref)$/, "link");
   if (isDateField(element)) return "textbox";
   if (isSummary(element) || element.matches("input[type=color]")) return "button";
-  return ROLES_BY_TAG[element.localName] ?? "generic";
+  return ROLES_BY_TAG[tag] ?? "generic";
 }
 
 /** @param {Element} element */
@@ -192,6 +201,9 @@ function readAttributes(node, facts) {
       case "href":
       case "src":
         if (value.length <= LONGEST_ADDRESS) attributes[name === "src" ? "source" : "link"] = value;
+        break;
+      case "contenteditable":
+        node.mayBeEdited = true;
         break;
       case "inert":
         facts.states |= STATE.INERT;
@@ -297,9 +309,9 @@ function hasDefaultName(input) {
 }
 
 /** @param {MirrorNode} node @param {Facts} facts @param {Page} page */
-function nameOf({ element }, facts, page) {
+function nameOf({ element, tag }, facts, page) {
   let name = element.computedName ?? "";
-  if (element instanceof HTMLInputElement && element.type === "file") {
+  if (tag === "input" && element.matches("[type=file i]")) {
     // The browser appends the chosen file, which is the field's value.
     name = name.slice(0, Math.max(name.lastIndexOf(": "), 0)) || name;
   }

@@ -20,7 +20,7 @@ import { beginSearch, scrollTo, searchOn } from "./lists.js";
 import { Mirror } from "./mirror.js";
 import { serialOf } from "./nodes.js";
 import { select } from "./selectors.js";
-import { endStep, glance, nextFrame, pause, watchScrolling } from "./settle.js";
+import { awaitScroll, endStep, glance, nextFrame, pause, watchScrolling } from "./settle.js";
 import { adoptRoot, receiveClosedRoots } from "./shadows.js";
 import { mendSelection, placeOfText, readClipboard, readStorage, writeClipboard } from "./texts.js";
 import { layoutOf, listenToPicking, scrollNear, setPicking } from "./view.js";
@@ -29,6 +29,7 @@ const calls = {
   adoptRoot,
   aim,
   aimThrough,
+  awaitScroll,
   beginSearch,
   bringIntoView,
   dateInFocus,

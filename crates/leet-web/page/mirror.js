@@ -112,7 +112,7 @@ export class Mirror {
     node.stale = node.staleSubtree = true;
     this.nodes.set(element, node);
     this.bySerial.set(node.serial, node);
-    if (element instanceof HTMLDialogElement) this.dialogs.add(node);
+    if (node.tag === "dialog") this.dialogs.add(node);
     return node;
   }
 
@@ -135,6 +135,7 @@ export class Mirror {
   /** @param {MirrorNode} node */
   read(node) {
     const knownSecrets = this.page.secrets.size;
+    const known = node.facts;
     this.unlink(node);
     readFacts(node, this.page);
     node.readIn = this.round;
@@ -150,15 +151,14 @@ export class Mirror {
     }
     if (node.fieldState) this.fields.add(node);
     if (node.facts.role === "frame") this.hosts.add(node.element);
-    if (!node.parent || /auto|scroll/.test(node.overflow)) this.scrollers.add(node);
+    if (!node.parent || (node.overflow !== "visible" && /auto|scroll/.test(node.overflow)))
+      this.scrollers.add(node);
     else if (this.scrollers.delete(node)) this.setScroll(node, "");
     if (this.page.secrets.size > knownSecrets) {
       // Its ancestors were named before it was known to hold a secret.
       for (let at = node.parent; at; at = at.parent) this.read(at);
     }
-    const json = JSON.stringify(node.facts);
-    if (json !== node.factsJson) this.changed.add(node);
-    node.factsJson = json;
+    if (!areSame(known, node.facts)) this.changed.add(node);
     this.onRead(node);
   }
 
@@ -181,7 +181,7 @@ export class Mirror {
 
   /** @param {MirrorNode} node */
   readContent(node) {
-    const { elements, runs } = contentOf(node.element);
+    const { elements, runs } = contentOf(node);
     const old = node.children;
     if (elements.length !== old.length || elements.some((each, at) => each !== old[at].element)) {
       node.children = elements.map((element) => this.adopt(element, node));
@@ -250,16 +250,37 @@ export class Mirror {
   }
 }
 
-/** @param {MirrorNode} node */
+/** @param {Facts} one @param {Facts} other */
+function areSame(one, other) {
+  const names = Object.keys(one.attributes);
+  return (
+    one.role === other.role &&
+    one.name === other.name &&
+    one.id === other.id &&
+    one.value === other.value &&
+    one.states === other.states &&
+    one.patterns === other.patterns &&
+    one.labelFor === other.labelFor &&
+    names.length === Object.keys(other.attributes).length &&
+    names.every((name) => one.attributes[name] === other.attributes[name])
+  );
+}
+
+/** The fields of the driver's `PageWidget` in order, which takes half the bytes. @param {MirrorNode} node */
 function describe({ serial, parent, children, runs, facts, placement, box, scroll }) {
-  return {
-    ...facts,
-    attributes: scroll ? { ...facts.attributes, scroll } : facts.attributes,
-    states: facts.states | placement,
+  return [
     serial,
-    parent: parent?.serial,
-    children: children.map((child) => child.serial),
+    parent?.serial,
+    children.map((child) => child.serial),
+    facts.role,
+    facts.name,
+    facts.id,
     runs,
+    facts.value,
+    facts.states | placement,
+    facts.patterns,
     box,
-  };
+    facts.labelFor,
+    scroll ? { ...facts.attributes, scroll } : facts.attributes,
+  ];
 }

@@ -25,6 +25,7 @@ export class MirrorNode {
   /** @param {Element} element @param {MirrorNode | undefined} parent */
   constructor(element, parent) {
     this.element = element;
+    this.tag = element.localName;
     this.serial = serialOf(element);
     this.parent = parent;
     /** Live. Asking a kept declaration is four times quicker than `checkVisibility`. */
@@ -35,7 +36,6 @@ export class MirrorNode {
     this.runs = [];
     /** @type {Facts} */
     this.facts = { role: "", states: 0, patterns: 0, attributes: {} };
-    this.factsJson = "";
     /** All that its descendants' facts depend on. */
     this.context = "";
 
@@ -49,6 +49,7 @@ export class MirrorNode {
     /** Whether it, or anything around it but the viewport, clips or is fixed. */
     this.confined = false;
     this.disabled = false;
+    this.mayBeEdited = false;
     /** The last reading of what can change in a field with no mutation. */
     this.fieldState = "";
     /** Whether its box is read. */
@@ -86,29 +87,29 @@ export function lineage(element) {
   return elements;
 }
 
-/** @param {Element} element */
-export function contentOf(element) {
+/** @param {MirrorNode} node */
+export function contentOf({ element, tag }) {
   /** @type {Element[]} */
   const elements = [];
   /** @type {Run[]} */
   const runs = [];
+  const isFolded = tag === "details" && !element.hasAttribute("open");
   /** @param {Node} child */
   const add = (child) => {
-    const tag = child instanceof Element ? child.localName : "";
-    if (child instanceof Text || tag === "br") {
-      const text = child instanceof Text ? child.data : " ";
+    const inner = child instanceof Element ? child.localName : "";
+    const text = inner === "br" ? " " : !inner && !isFolded && child instanceof Text && child.data;
+    if (text !== false) {
       const last = runs.at(-1);
       if (last?.[0] === elements.length) last[1] += text;
       else runs.push([elements.length, text]);
-    } else if (child instanceof Element && !NOT_WIDGETS.has(tag)) elements.push(child);
+    } else if (inner && !NOT_WIDGETS.has(inner)) elements.push(/** @type {Element} */ (child));
   };
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  const isSlot = tag === "slot" && element instanceof HTMLSlotElement;
+  const assigned = isSlot ? element.assignedNodes() : [];
   if (assigned.length > 0) assigned.forEach(add);
-  else if (!LEAVES.has(element.localName)) {
-    const closed = element instanceof HTMLDetailsElement && !element.open;
-    for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) {
-      if (!(closed && child instanceof Text)) add(child);
-    }
+  else if (!LEAVES.has(tag)) {
+    for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling)
+      add(child);
   }
   for (const run of runs) run[1] = run[1].replace(/[\s\u0085]+/g, " ");
   return { elements, runs };

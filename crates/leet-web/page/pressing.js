@@ -1,6 +1,6 @@
 // Reports a hand's presses, by mouse or finger, and where each went before it ended.
 
-import { currentMirror, drainMutations, flush, onMutations } from "./changes.js";
+import { currentMirror, flush, mutationCount, onMutations } from "./changes.js";
 import { onTrusted, targetOf, tell } from "./channel.js";
 import { isSlider } from "./fields.js";
 import { scrollOf } from "./geometry.js";
@@ -37,7 +37,6 @@ let causes = new WeakMap();
 let press;
 /** The browser's own slider that the pointer holds. @type {Element | undefined} */
 let sliding;
-let mutations = 0;
 
 export function listenToPresses() {
   onTrusted("pointerover", (event) => {
@@ -72,7 +71,6 @@ export function isSliding(element) {
 
 /** @param {MutationRecord[]} records */
 function noteCauses(records) {
-  mutations += records.length;
   const { entered } = hand;
   if (!entered || performance.now() - entered.at > HOVER_INTENT) return;
   for (const { type, target, addedNodes } of records) {
@@ -139,9 +137,8 @@ function pulled(event) {
   moved(event, event.timeStamp);
   const current = press;
   if (current?.rested === undefined || current.isDrag) return;
-  drainMutations();
-  const before = mutations;
-  setTimeout(() => (current.isDrag ||= mutations > before));
+  const before = mutationCount();
+  setTimeout(() => (current.isDrag ||= mutationCount() > before));
 }
 
 /** @param {TouchEvent} event */
@@ -246,7 +243,6 @@ function deepest(outer, holds, boxes) {
 }
 
 function doubleClicked() {
-  drainMutations();
-  const before = mutations;
-  setTimeout(() => tell("doubleClick", { answered: mutations > before }));
+  const before = mutationCount();
+  setTimeout(() => tell("doubleClick", { answered: mutationCount() > before }));
 }

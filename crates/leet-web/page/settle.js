@@ -2,7 +2,7 @@
 
 import { isTapPending } from "./aim.js";
 import { animations, forgetChangedRoots } from "./animations.js";
-import { flush } from "./changes.js";
+import { flush, mutationCount } from "./changes.js";
 import { onTrusted } from "./channel.js";
 
 /** A hidden page gets no frames. */
@@ -31,12 +31,25 @@ export async function nextFrame(before = () => {}) {
     requestAnimationFrame(() => resolve(clearTimeout(timer)));
   });
   before();
-  await new Promise((resolve) => {
+  await nextTask();
+}
+
+function nextTask() {
+  return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.addEventListener("message", () => resolve(port1.close()));
     port1.start();
     port2.postMessage(0);
   });
+}
+
+/** Headers that stick or shrink answer a scroll in the next frame, and then take one more. */
+export async function awaitScroll() {
+  const before = mutationCount();
+  await nextFrame();
+  // An intersection observer is told in a task after the frame.
+  await nextTask();
+  if (mutationCount() !== before || animations().some(matters)) await nextFrame();
 }
 
 /** Asks the code that watches timers in the page's own world. @param {Question} question */

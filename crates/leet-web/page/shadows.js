@@ -49,10 +49,10 @@ export function receiveClosedRoots() {
  */
 export function suspectsAmong(nodes) {
   const suspects = [];
-  for (const { element, boxless } of nodes) {
-    const isCustom = element.localName.includes("-");
+  for (const { element, tag, boxless } of nodes) {
+    const isCustom = tag.includes("-");
     if (boxless || (!isCustom && element.hasChildNodes())) continue;
-    if (!MAY_HOST.test(element.localName) || shadowOf(element)) continue;
+    if (!MAY_HOST.test(tag) || shadowOf(element)) continue;
     if (isCustom || isFilled(element)) suspects.push(element);
     if (suspects.length === MOST_SUSPECTS) break;
   }

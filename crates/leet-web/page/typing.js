@@ -152,12 +152,11 @@ function edited(event) {
     const widget = nodeBeforeInput(element)?.serial;
     tell("choose", { widget, options: [...element.selectedOptions].map(serialOf) });
   } else if (isPlainField(element)) {
-    const isByHand = element === announced || (isKeyDown && element === keyedIn);
+    // Undo works on the whole page, by a history that a replay does not have.
+    const isUndo = event instanceof InputEvent && event.inputType.startsWith("history");
+    const isByHand = element === announced || (isKeyDown && (element === keyedIn || isUndo));
     announced = undefined;
     if (event instanceof InputEvent && !isByHand) return;
-    // Undo works on the whole page, and its key is then the step.
-    if (event instanceof InputEvent && event.inputType.startsWith("history") && element !== keyedIn)
-      return;
     const isKey =
       element === editing && event instanceof InputEvent && event.inputType === "insertText";
     typed = isKey ? typed : undefined;

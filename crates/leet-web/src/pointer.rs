@@ -45,6 +45,7 @@ impl Point {
 #[serde(rename_all = "camelCase")]
 enum Aimed {
     At(Point),
+    InCutRow(Point),
     Gone,
     OutOfView,
     Covered(Option<u32>),
@@ -54,6 +55,8 @@ enum Aimed {
 pub struct Pointer {
     /// Whether the last press reached its widget, once the page has said.
     pub landed: Option<bool>,
+    /// Whether the widget that was last aimed at lies in a row of which only a part shows.
+    is_in_cut_row: bool,
     down: Option<Down>,
 }
 
@@ -89,8 +92,11 @@ impl WebDriver {
             let aimed =
                 self.ask_about(function, widget, json!({ "at": at, "willPress": will_press, "mayBeCovered": self.pointer.down.is_some() }))?;
             let Some(frame) = self.tree.frame_of(widget) else { return Ok(Err(Obstacle::Gone)) };
+            if widget == aim.widget {
+                self.pointer.is_in_cut_row = matches!(aimed, Some(Aimed::InCutRow(_)));
+            }
             let point = match aimed {
-                Some(Aimed::At(point)) => point,
+                Some(Aimed::At(point) | Aimed::InCutRow(point)) => point,
                 None | Some(Aimed::Gone) => return Ok(Err(Obstacle::Gone)),
                 Some(Aimed::OutOfView) => return Ok(Err(Obstacle::OutOfView)),
                 Some(Aimed::Covered(by)) => {
@@ -124,9 +130,7 @@ impl WebDriver {
                 aim.widget,
                 json!({ "at": aim.manner.at, "block": block }),
             )?;
-            // Headers that stick or shrink answer a scroll in the next frame.
-            self.ask::<()>("nextFrame", &[])?;
-            self.ask::<()>("nextFrame", &[])?;
+            self.ask::<()>("awaitScroll", &[])?;
             aimed = self.aim(aim, will_press)?;
         }
         if matches!(aimed, Err(Obstacle::Covered { .. })) && self.pointer.down.is_none() {
@@ -170,6 +174,7 @@ impl WebDriver {
         self.hold_keys(down.held, true)?;
         let obstacle = match count {
             0 => self.dispatch(MOUSE, vec![arrival]).map(|()| None)?,
+            1 if self.pointer.is_in_cut_row => self.click_what_moves(aim, down)?,
             _ => {
                 let events = [arrival].into_iter().chain(click(1)).collect();
                 self.dispatch_press(aim.widget, MOUSE, events)?
@@ -183,6 +188,15 @@ impl WebDriver {
             }
         }
         self.hold_keys(down.held, false).map(|()| obstacle)
+    }
+
+    /// A grid scrolls a row into view as it is pressed, and so takes the widget from under the pointer.
+    fn click_what_moves(&mut self, aim: Aim, down: Down) -> Outcome {
+        let press = vec![mouse("mouseMoved", down, false, 0), mouse("mousePressed", down, true, 1)];
+        let obstacle = self.dispatch_press(aim.widget, MOUSE, press)?;
+        let at = self.aim(aim, false)?.unwrap_or(down.at);
+        let release = mouse("mouseReleased", Down { at, ..down }, false, 1);
+        self.dispatch(MOUSE, vec![release]).map(|()| obstacle)
     }
 
     fn rest(&mut self, time: Duration) -> Result<(), DriverError> {

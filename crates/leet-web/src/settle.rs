@@ -159,6 +159,7 @@ impl WebDriver {
 
     fn end_step(&mut self, watch: Watch) {
         self.network.end_step();
+        self.tabs.end_step();
         for earlier in std::mem::take(&mut self.ending_calls) {
             self.awaited.remove(&earlier);
         }

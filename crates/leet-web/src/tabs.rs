@@ -38,6 +38,7 @@ pub struct Tab {
     is_blank: bool,
     /// A page has opened it, and has yet to say so.
     is_unannounced: bool,
+    is_of_earlier_step: bool,
 }
 
 impl Tab {
@@ -77,6 +78,10 @@ impl Tabs {
         self.all.iter().position(|tab| tab.id == id)
     }
 
+    pub fn end_step(&mut self) {
+        self.all.iter_mut().for_each(|tab| tab.is_of_earlier_step = true);
+    }
+
     pub fn is_expecting(&self) -> bool {
         self.expected.is_some_and(|(since, _)| since.elapsed() < LONGEST_OPENING)
     }
@@ -100,7 +105,8 @@ impl WebDriver {
         // The page's word and the browser's come by different routes, in either order.
         let is_new = |tab: &Tab| {
             let longest = if tab.is_unannounced { LONGEST_OPENING } else { LONGEST_CLOSING };
-            tab.opened_at.is_some_and(|at| at.elapsed() < longest)
+            (tab.is_unannounced || !tab.is_of_earlier_step)
+                && tab.opened_at.is_some_and(|at| at.elapsed() < longest)
         };
         if let Some(tab) = self.tabs.all.iter().rposition(is_new) {
             self.claim(tab);

@@ -23,8 +23,8 @@ pub struct PageDelta {
     removed: Vec<u32>,
 }
 
+/// It comes as a list of its fields.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct PageWidget {
     serial: u32,
     parent: Option<u32>,

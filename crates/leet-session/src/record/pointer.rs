@@ -221,6 +221,8 @@ impl Recorder<'_, '_> {
             (matches!(widget.role, Role::Button | Role::Link) || widget.role.is_field())
                 && !widget.is(States::RICH)
         });
+        // An editor joins what its tools do in quick succession.
+        let counts_clicks = counts_clicks && !self.session.oracle.is_in_editor();
         if counts_clicks && !answered || matches!(last.action, Action::Tap(..)) {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use leet_locate::{Effect, Finder, Miss};
-use leet_model::{Action, Command, Role, Snapshot, States, Step, Target, Value, Widget};
+use leet_model::{Action, Command, Role, Snapshot, Step, Target, Value, Widget};
 use leet_run::StepOutcome;
 
 use super::{Replay, values};
@@ -66,11 +66,10 @@ impl Replay<'_, '_> {
             let before = self.session.oracle.snapshot.clone();
             self.settle_after(command)?;
             self.follow_through(action, command, &before)?;
-            let widget = command.widget().and_then(|widget| before.get(widget));
             self.session.last_input = Some(LastInput {
                 settled_at: Instant::now(),
                 is_drag: matches!(action, Action::Drag(..)),
-                is_beside_editor: widget.is_some_and(|widget| !widget.is(States::RICH)),
+                has_target: action.target().is_some(),
             });
             if self.heal.is_none() && !matches!(action, Action::Raise(_)) {
                 self.note_lost_effect(stirs)?;
@@ -106,8 +105,8 @@ impl Replay<'_, '_> {
                 || around.any(|around| self.find(target).is_ok_and(|found| found.is_within(around)))
         };
         let last = self.session.last_input;
-        let is_key_after_tool = is_editing && last.is_some_and(|last| last.is_beside_editor);
-        let after_act = (is_key_after_tool || step.target().is_some_and(is_near))
+        let follows_pointer = is_editing && last.is_some_and(|last| last.has_target);
+        let after_act = (follows_pointer || step.target().is_some_and(is_near))
             .then(|| self.session.acted_at + EDITORS_PACE);
         let after_settling =
             last.filter(|last| last.is_drag || is_editing).map(|last| last.settled_at + REACTION);

@@ -60,6 +60,13 @@ fn the_page_has_time_between_the_clicks_of_a_double_click() {
 }
 
 #[test]
+fn a_box_that_slides_from_under_the_pointer_is_checked_once() {
+    let bench = Bench::new();
+    bench.run("open \"/sliding-row.html\"\ncheck checkbox", &[]).exits(0);
+    assert_eq!(bench.site.effects(), ["tea=true"]);
+}
+
+#[test]
 fn the_star_under_the_pointer_is_kept_for_a_key_in_a_rating() {
     round_trip(
         &Bench::new(),
