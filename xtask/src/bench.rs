@@ -22,7 +22,6 @@ use clap::{Args, ValueEnum, value_parser};
 
 use goals::Goals;
 use leet::Leet;
-pub(crate) use leet::step_times;
 use page::{Kind, Page};
 use playwright::{Checks, Playwright};
 use server::Server;

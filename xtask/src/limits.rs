@@ -3,12 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
+use leet_model::Delta;
+use tiny_http::{Header, Response, Server};
 
 use crate::bench::measure;
 
+const PAGE: &str = include_str!("../bench/limit.html");
 const APP: &str = "app web \"http://127.0.0.1:1\"\n";
 
 #[derive(Args)]
@@ -23,7 +27,7 @@ pub struct Case {
     pub words: &'static str,
     pub code: i32,
     files: Vec<(&'static str, String)>,
-    /// Of a page that goes past the limit once its button is clicked.
+    /// Of a page that goes past the limit once its button is clicked. It calls `past()` as it does.
     handler: Option<&'static str>,
 }
 
@@ -66,33 +70,34 @@ pub fn cases() -> Vec<Case> {
         page(
             "reads at most 500000",
             4,
-            "out.hidden = true; out.innerHTML = '<i></i>'.repeat(500001)",
+            "out.hidden = true; out.innerHTML = '<i></i>'.repeat(500001); past()",
         ),
         page(
             "a text of more than 16 MB",
             4,
-            "out.setAttribute('aria-label', 'a'.repeat(17 << 20))",
+            "out.setAttribute('aria-label', 'a'.repeat(17 << 20)); past()",
         ),
         page(
             "floods LEET",
             4,
-            "for (let at = 0; at < 7000; at++) console.error('a'.repeat(9990) + at)",
+            "for (let at = 0; at < 7000; at++) { if (at === 6300) past(); console.error('a'.repeat(9990) + at) }",
         ),
         page(
             "more than 50000 findings",
             2,
-            "for (let at = 0; at < 50001; at++) console.error([...String(at)].map((digit) => 'ghijklmnop'[digit]).join(''))",
+            "for (let at = 0; at < 50001; at++) console.error([...String(at)].map((digit) => 'ghijklmnop'[digit]).join('')); past()",
         ),
     ]
 }
 
 impl Case {
     /// Writes its files. LEET gets 1 GB, and its browser, which reserves far more than it uses, gets all.
-    pub fn command(&self, leet: &Path, folder: &Path) -> Result<Command> {
+    /// `clock` is the address that a page tells when it goes past the limit.
+    pub fn command(&self, leet: &Path, folder: &Path, clock: &str) -> Result<Command> {
         let mut files = self.files.clone();
         if let Some(handler) = self.handler {
             let steps = format!("app web \"file://{}/page.html\"\nclick button", folder.display());
-            let page = format!("<button onclick=\"{handler}\">Go</button><main id=out></main>");
+            let page = PAGE.replace("HANDLER", handler).replace("CLOCK", clock);
             let browser = format!(
                 "#!/bin/sh\nulimit -Sd unlimited\nexec '{}' \"$@\"\n",
                 leet_web::find_browser()?.display()
@@ -114,25 +119,45 @@ impl Case {
     }
 }
 
+/// Keeps the time that a page last told it, in milliseconds since 1970.
+pub struct Clock {
+    pub address: String,
+    told: Receiver<u64>,
+}
+
+impl Clock {
+    pub fn start() -> Result<Self> {
+        let server = Server::http("127.0.0.1:0").map_err(|error| anyhow!(error))?;
+        let (address, (tell, told)) = (format!("http://{}", server.server_addr()), mpsc::channel());
+        let to_all = Header::from_bytes("Access-Control-Allow-Origin", "*").expect("it is ASCII");
+        std::thread::spawn(move || {
+            for request in server.incoming_requests() {
+                let _ = request.url()[1..].parse().map(|time| tell.send(time));
+                let _ = request.respond(Response::empty(204).with_header(to_all.clone()));
+            }
+        });
+        Ok(Self { address, told })
+    }
+}
+
 pub fn run(options: &Options) -> Result<()> {
-    let leet = crate::trial::executable(options.leet.as_deref())?;
-    println!("| Refusal | Whole command | The step with it | Memory |\n|---|---:|---:|---:|");
+    let (leet, clock) = (crate::trial::executable(options.leet.as_deref())?, Clock::start()?);
+    println!("| Refusal | Whole command | From a page's going past it | Memory |");
+    println!("|---|---:|---:|---:|");
     for case in cases() {
         let folder = tempfile::tempdir()?;
-        let (output, finished) = measure::watch(&mut case.command(&leet, folder.path())?)?;
+        let mut command = case.command(&leet, folder.path(), &clock.address)?;
+        let (output, finished) = measure::watch(&mut command)?;
+        let since = clock.told.try_recv().ok().map(|then| format!("{} ms", Delta::now() - then));
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(
             output.status.code() == Some(case.code) && said.contains(case.words),
             "{}: {said}",
             case.words
         );
-        let step = crate::bench::step_times(folder.path())
-            .unwrap_or_default()
-            .get(1)
-            .map(|(_, ms)| format!("{ms:.0} ms"));
         let memory = finished.peak_kib.map(|peak| format!("{} MiB", peak / 1024));
-        let [step, memory] = [step, memory].map(|cell| cell.unwrap_or("–".to_owned()));
-        println!("| {} | {:.0} ms | {step} | {memory} |", case.words, finished.wall_ms);
+        let [since, memory] = [since, memory].map(|cell| cell.unwrap_or("–".to_owned()));
+        println!("| {} | {:.0} ms | {since} | {memory} |", case.words, finished.wall_ms);
     }
     Ok(())
 }
