@@ -13,3 +13,9 @@ element("again").setAttribute("href", `?count=${Number(count.textContent) + 1}`)
 for (const id of ["add", "below", "shift"]) element(id)?.addEventListener("click", add);
 element("shift").addEventListener("click", () => (banner.hidden = !banner.hidden));
 note.addEventListener("input", () => note.value.endsWith(".") && add());
+
+for (const type of location.search === "?delays" ? ["pointerdown", "keydown"] : []) {
+  addEventListener(type, ({ timeStamp }) =>
+    console.info(`${type} after ${performance.now() - timeStamp}`),
+  );
+}

@@ -8,6 +8,7 @@ pub mod lookup;
 pub(crate) mod measure;
 mod page;
 mod playwright;
+mod recording;
 mod report;
 mod rules;
 mod server;
@@ -57,7 +58,7 @@ pub struct Options {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "leet,playwright,axe,django,short,desktop,exploring,rules,lookup,report,commands"
+        default_value = "leet,playwright,axe,django,short,desktop,exploring,rules,lookup,report,recording,commands"
     )]
     tools: Vec<Tool>,
 }
@@ -84,6 +85,8 @@ enum Tool {
     Short,
     /// States a second in exploring, beside Bombadil
     Exploring,
+    /// The delay that recording adds to a tester's input
+    Recording,
     /// The other commands, on small and large input
     Commands,
 }
@@ -123,6 +126,7 @@ pub fn run(options: &Options) -> Result<()> {
             Tool::Django => Playwright::install(Checks::Axe)
                 .and_then(|_| sessions::django(&built, &browser, &mut goals))?,
             Tool::Short => sessions::short(&built, &browser, &mut goals)?,
+            Tool::Recording => recording::run(options, &built)?,
             Tool::Commands => commands::run(&built, &browser)?,
             Tool::Exploring => {
                 for (app, ratio) in crate::study::pace(&built)? {

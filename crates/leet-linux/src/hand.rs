@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use leet_model::{
-    Button, DriverError, Handle, Input, Modifiers, NamedKey, Observation, Offset, Patterns,
+    Button, DriverError, Handle, Input, Modifiers, NOTCH, NamedKey, Observation, Offset, Patterns,
     Release, Role, Snapshot, States, Widget,
 };
 
@@ -13,7 +13,7 @@ use crate::hit::is_blank;
 use crate::input::{MAIN_BUTTON, SECOND_BUTTON, is_near};
 use crate::listen::{Raw, Touch};
 use crate::mirror::Mirror;
-use crate::pointer::{NOTCH, WHEEL};
+use crate::pointer::WHEEL;
 use crate::screen::own_windows;
 use crate::settle::Until;
 use crate::typing::Keyboard;

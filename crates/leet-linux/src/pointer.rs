@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use leet_model::{
-    Aim, Button, Chord, DriverError, Goal, Handle, Key, Modifiers, NamedKey, Obstacle, Offset, Rect,
+    Aim, Button, Chord, DriverError, Goal, Handle, Key, Modifiers, NOTCH, NamedKey, Obstacle,
+    Offset, Rect,
 };
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyButMask,
@@ -19,8 +20,6 @@ use crate::settle::Until;
 
 /// By the axis, across first, and then by whether it goes ahead.
 pub const WHEEL: [[u8; 2]; 2] = [[6, 7], [4, 5]];
-/// The pixels that a script counts for one notch of the wheel.
-pub const NOTCH: i32 = 120;
 const MOVES_IN_A_DRAG: i32 = 10;
 /// GTK keeps a move until its next frame, and is idle meanwhile.
 const FRAME: Duration = Duration::from_millis(18);

@@ -118,9 +118,7 @@ impl<'a> Finder<'a> {
             || title.len() > 2 && own.contains(title) && widget.role != Role::Cell)
             || title_holder(item, title).is_some_and(|at| at.is_within(widget));
         // A menu's entries are list items too, and their submenus are no data.
-        let in_menu = item.ancestors().any(|outer| {
-            matches!(outer.role, Role::Navigation | Role::Menu | Role::MenuBar | Role::TabList)
-        });
+        let in_menu = item.ancestors().any(|outer| outer.role.is_menu());
         let is_entry = in_menu && item.role == Role::ListItem;
         (!is_title && !is_entry).then(|| self.describe(item))
     }

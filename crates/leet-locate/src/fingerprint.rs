@@ -252,9 +252,7 @@ fn said_by(widget: Widget<'_>) -> Option<&str> {
 /// The row, list item or article whose data a widget is about. A menu's entries are no data.
 pub(crate) fn item_of(widget: Widget<'_>) -> Option<Widget<'_>> {
     let item = widget.lineage().find(|outer| outer.role.is_item() && outer.role != Role::Group)?;
-    let is_menu = |outer: Widget<'_>| {
-        matches!(outer.role, Role::Navigation | Role::Menu | Role::MenuBar | Role::TabList)
-    };
+    let is_menu = |outer: Widget<'_>| outer.role.is_menu();
     let is_heading =
         item.role == Role::Row && item.children().all(|cell| cell.role == Role::ColumnHeader);
     let is_entry = item.role == Role::ListItem && item.ancestors().any(is_menu);

@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use crate::{Handle, Modifiers, Target};
 
+/// The pixels that a script counts for one notch of the wheel.
+pub const NOTCH: i32 = 120;
+
 /// Pixels to the right and down: from a widget's top left corner, or from where a gesture began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Offset {

@@ -37,7 +37,7 @@ pub use driver::{
 pub use environment::{Access, Cookie, Device, Environment, Login, Viewport};
 pub use event::{ConsoleLevel, Event, Reply, Request, RequestKind};
 pub use finding::{Finding, RuleInfo, Severity, Tally, WidgetSummary};
-pub use gesture::{Aim, Button, Destination, Manner, Offset, Side};
+pub use gesture::{Aim, Button, Destination, Manner, NOTCH, Offset, Side};
 pub use input::{Input, Release, Spot};
 pub use place::Place;
 pub use reading::Reading;

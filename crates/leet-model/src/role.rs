@@ -136,6 +136,11 @@ impl Role {
         matches!(self, Checkbox | MenuItemCheckbox | MenuItemRadio | Radio | Switch)
     }
 
+    /// Whether its items are ways to go, and no data.
+    pub fn is_menu(self) -> bool {
+        matches!(self, Self::Navigation | Self::Menu | Self::MenuBar | Self::TabList)
+    }
+
     /// Whether this is one of several alike containers, which people know by a text inside.
     pub fn is_item(self) -> bool {
         use Role::*;

@@ -184,6 +184,11 @@ pub struct StepResult {
 }
 
 impl StepResult {
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let heal = self.healed.iter_mut().flat_map(|heal| [&mut heal.target, &mut heal.reason]);
+        [&mut self.text].into_iter().chain(&mut self.busy).chain(heal)
+    }
+
     pub fn new(line: usize, text: &str, outcome: StepOutcome) -> Self {
         Self { line, text: text.to_owned(), outcome, ms: 0.0, busy: Vec::new(), healed: None }
     }

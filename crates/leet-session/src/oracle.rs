@@ -395,9 +395,7 @@ impl<'a> Oracle<'a> {
         }
         if let Some((mut step, start)) = step {
             step.ms = (start.elapsed().as_secs_f64() * 1e5).round() / 100.0;
-            let heal = step.healed.iter_mut().flat_map(|heal| [&mut heal.target, &mut heal.reason]);
-            let texts = [&mut step.text].into_iter().chain(&mut step.busy).chain(heal);
-            texts.for_each(|text| self.redactor.redact(text));
+            step.texts_mut().for_each(|text| self.redactor.redact(text));
             self.write(&Entry::Step(step))?;
         }
         checked.faults.into_iter().try_for_each(|fault| self.complain(fault_problem(fault)))?;

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use leet_model::{Changes, Delta, Finding, Observation, Snapshot, WidgetData};
-use leet_run::{Entry, Log, Problem, RunWriter, screenshot_path};
+use leet_run::{Edit, Entry, Log, Note, Problem, RunWriter, screenshot_path};
 
 use crate::Oracle;
 use crate::redact::Redactor;
@@ -75,13 +75,35 @@ pub fn scrub(
             }
             Entry::Event(event) => event.texts_mut(),
             Entry::Act(act) => act.value.iter_mut().collect(),
-            Entry::Step(step) => [&mut step.text].into_iter().chain(&mut step.busy).collect(),
+            Entry::Step(step) => step.texts_mut().collect(),
             Entry::Finding(finding) => texts_of(finding),
             Entry::Rechecked { findings, .. } => {
                 findings.iter_mut().flat_map(|seen| texts_of(&mut seen.finding)).collect()
             }
-            Entry::Note(note) => vec![&mut note.text],
-            _ => Vec::new(),
+            Entry::Note(Note { text, .. })
+            | Entry::Edited(Edit::Insert { text, .. } | Edit::Replace { text, .. })
+            | Entry::Unrecorded { what: text, .. }
+            | Entry::Notice(text) => vec![text],
+            Entry::Problem(problem) => {
+                problem.map_texts(|text| redactor.redact(text));
+                Vec::new()
+            }
+            // These hold nothing from the app, or are written once all secrets are known.
+            Entry::Run { .. }
+            | Entry::Suite(_)
+            | Entry::Session { .. }
+            | Entry::Attempt(_)
+            | Entry::Probe(_)
+            | Entry::Check { .. }
+            | Entry::Screenshot(_)
+            | Entry::Edited(Edit::Move { .. } | Edit::Remove { .. })
+            | Entry::Explored(_)
+            | Entry::Shrinking { .. }
+            | Entry::Atlas(_)
+            | Entry::Repro { .. }
+            | Entry::Coverage(_)
+            | Entry::End { .. }
+            | Entry::Fixed(_) => Vec::new(),
         };
         texts.into_iter().for_each(|text| redactor.redact(text));
         into.write(&entry)?;

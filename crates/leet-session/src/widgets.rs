@@ -37,3 +37,8 @@ pub fn neighbours<'s>(widget: Widget<'s>, earlier: &Snapshot) -> [Option<Widget<
     let at = all.iter().position(|each| *each == widget).unwrap_or_default();
     [at.checked_sub(1), Some(at + 1)].map(|at| all.get(at?).copied())
 }
+
+/// Whether all that is typed in it shows in its text.
+pub fn is_plain_field(field: Widget<'_>) -> bool {
+    field.is(States::EDITABLE) && !field.states.intersects(States::READONLY | States::RICH)
+}

@@ -14,7 +14,6 @@ use leet_model::{DriverError, Interrupt};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use ureq::http::{Method, Request};
-use ureq::tls::{RootCerts, TlsConfig};
 use url::Url;
 
 use crate::calls::TICK;
@@ -29,13 +28,6 @@ const LONGEST_RELEASE: Duration = Duration::from_secs(10);
 /// the socket open when a node dies, so only such a command tells of that.
 const BETWEEN_SIGNS_OF_LIFE: Duration = Duration::from_secs(2);
 pub const LARGEST_FILE: u64 = 100 << 20;
-
-/// Must be called before any request over HTTPS.
-pub fn use_tls() {
-    // A program that uses the library may have chosen a provider already.
-    #[expect(deprecated, reason = "the other provider does not build with every C compiler")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-}
 
 pub fn lost() -> DriverError {
     DriverError::Failed {
@@ -55,7 +47,6 @@ impl FromStr for Grid {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        use_tls();
         let address = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut address = address.ok_or("write the grid's address like http://127.0.0.1:4444")?;
         let authorization = address.password().map(|password| {
@@ -76,11 +67,7 @@ impl Grid {
         body: &Value,
         longest: Duration,
     ) -> io::Result<Value> {
-        let roots = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
-        let how = ureq::config::Config::builder()
-            .tls_config(roots)
-            .proxy(None)
-            .max_redirects(0)
+        let how = crate::http_settings()
             .http_status_as_error(false)
             .timeout_connect(Some(LONGEST_RELEASE))
             .timeout_global(Some(longest));

@@ -16,6 +16,7 @@ mod grid;
 mod guard;
 mod hand;
 mod history;
+mod http;
 mod input;
 mod keys;
 mod launch;
@@ -40,6 +41,7 @@ mod typing;
 mod view;
 
 pub use driver::{Mode, WebDriver, WebOptions};
-pub use grid::{Grid, use_tls};
+pub use grid::Grid;
+pub use http::http_settings;
 pub use launch::{BROWSER_VARIABLE, Window, find_browser};
 pub use spare::Spare;

@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use leet_model::{Aim, Button, DriverError, Goal, Handle, Manner, Modifiers, Obstacle, Offset};
+use leet_model::{
+    Aim, Button, DriverError, Goal, Handle, Manner, Modifiers, NOTCH, Obstacle, Offset,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -20,7 +22,6 @@ const MOVES_IN_A_LINE: u32 = 12;
 const FIRST_PULL: f64 = 12.0;
 /// A list may let one item make way at a time.
 const MOVES_AT_THE_END: [f64; 3] = [1.0, -1.0, 0.0];
-const NOTCH: f64 = 120.0;
 /// From the middle of a pinch to each finger, where they are nearest.
 const FINGER_REACH: f64 = 25.0;
 
@@ -353,7 +354,7 @@ impl WebDriver {
         };
         self.hold_keys(down.held, true)?;
         self.dispatch(MOUSE, vec![mouse("mouseMoved", down, false, 0)])?;
-        let notches = (by.length() / NOTCH).round().max(1.0);
+        let notches = (by.length() / f64::from(NOTCH)).round().max(1.0);
         let turn = json!({
             "type": "mouseWheel", "x": down.at.x, "y": down.at.y, "modifiers": keys::bits(down.held),
             "deltaX": f64::from(by.x) / notches, "deltaY": f64::from(by.y) / notches,

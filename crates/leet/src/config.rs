@@ -196,8 +196,10 @@ impl Config {
     fn problem(&self, span: Range<usize>, message: &str) -> Problem {
         let mut place = Place::within(FILE, &self.text, span);
         // What stands before an address's host may be a password.
-        if let Some((start, end)) =
-            place.text.find('=').zip(place.text.rfind('@')).filter(|(start, end)| start < end)
+        let is_target = ["target", "avoid"].iter().any(|key| place.text.trim().starts_with(key));
+        if let Some((start, end)) = place.text.find('=').zip(place.text.rfind('@'))
+            && start < end
+            && !is_target
         {
             let hidden = "*".repeat(end - start - 1);
             place.text.replace_range(start + 1..end, &hidden);

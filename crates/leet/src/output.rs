@@ -101,11 +101,14 @@ impl Output {
             reports,
             baseline,
             needs: if options.has_coverage() { Needs::COVERAGE } else { Needs::empty() },
-            servers: Servers::new(options.server.clone(), options.ready.clone()),
             repros: Some(folder.join(REPROS)),
             coverage_command: options.coverage_from.clone().filter(|_| options.has_coverage()),
-            ..Self::unsaved(detail)
+            ..Self::unsaved(detail).with_servers(options)
         })
+    }
+
+    pub fn with_servers(self, options: &Outputs) -> Self {
+        Self { servers: Servers::new(options.server.clone(), options.ready.clone()), ..self }
     }
 
     pub fn for_job(&mut self, job: usize) -> JobOutput {

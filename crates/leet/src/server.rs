@@ -10,7 +10,6 @@ use leet_model::{DriverError, Interrupt};
 use leet_process::Group;
 use leet_run::{Blame, Problem};
 use leet_session::{Base, Halt};
-use ureq::tls::{RootCerts, TlsConfig};
 use url::{Origin, Url};
 
 use crate::shell;
@@ -150,15 +149,13 @@ impl Server {
                 .then(|| format!("nothing answers at {}", address.origin().ascii_serialization()));
         };
         let page = address.join(ready).map_or(ready.clone(), String::from);
-        leet_web::use_tls();
-        let roots = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
-        let how = ureq::get(&page)
-            .config()
-            .tls_config(roots)
-            .proxy(None)
-            .max_redirects(0)
-            .timeout_global(Some(LONGEST_ANSWER));
-        how.build().call().err().map(|error| format!("{page} is not ready ({error})"))
+        let how = leet_web::http_settings().timeout_global(Some(LONGEST_ANSWER));
+        how.build()
+            .new_agent()
+            .get(&page)
+            .call()
+            .err()
+            .map(|error| format!("{page} is not ready ({error})"))
     }
 }
 

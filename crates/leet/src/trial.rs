@@ -31,7 +31,8 @@ pub fn offer(
     if !(options.trial || may_ask && agrees(&question(options, path), interrupt)) {
         return Ok(None);
     }
-    let (rules, mut output) = (RuleBase::new(Vec::new()), Output::unsaved(Detail::Steps));
+    let (rules, mut output) =
+        (RuleBase::new(Vec::new()), Output::unsaved(Detail::Steps).with_servers(&options.outputs));
     output.begin(&rules, rules.needs())?;
     output.log(&Entry::Session { script: path.to_string_lossy().into_owned() })?;
     let plan = match scripts::load_with(path, options.base_url.as_ref(), |name| {

@@ -12,11 +12,15 @@ use super::page::{Kind, Page};
 use super::server::Server;
 
 const STEPS: [usize; 2] = [100, 1_000];
-const COMMANDS: [(&str, &str); 9] = [
+const COMMANDS: [(&str, &str); 10] = [
     ("Start, with one step", "run one.leet --out first"),
     ("A session", "run session.leet --out run"),
     ("The same with coverage", "run session.leet --lcov lcov.info --out covered"),
     ("`leet repair --write`", "repair session.leet --write --out repaired"),
+    (
+        "`leet shrink`, to two steps",
+        "shrink faulty.leet --allow-writes --rules note.ts --out shrunk",
+    ),
     ("`leet check`", "check run --out checked"),
     (
         "`leet report`, in each format",
@@ -43,10 +47,10 @@ pub fn run(leet: &Path, browser: &Path) -> Result<()> {
             json!({ "steps": Vec::from_iter(recorded) }).to_string(),
         )?;
         fs::write(folder.path().join("one.leet"), &app)?;
-        fs::write(
-            folder.path().join("session.leet"),
-            app + &"click button \"Add one\"\n".repeat(steps),
-        )?;
+        let session = app + &"click button \"Add one\"\n".repeat(steps);
+        fs::write(folder.path().join("session.leet"), &session)?;
+        fs::write(folder.path().join("faulty.leet"), session + "type textbox \"Note\" \"x\"")?;
+        fs::write(folder.path().join("note.ts"), include_str!("../../bench/note.ts"))?;
         let each = |(_, words): &(&str, &str)| {
             let mut command = Command::new(leet);
             Ok(measure::run(

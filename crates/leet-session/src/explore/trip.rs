@@ -12,7 +12,7 @@ use crate::replay::follow;
 use crate::repro::Leg;
 use crate::{Halt, Oracle, Plan, Probing, Session};
 
-/// A probe acts on what it sees, so what is not there soon will not be.
+/// Shorter than a replay gives a probe, since waiting comes out of the time for exploring.
 const PROBES_SEARCH: Duration = Duration::from_millis(300);
 
 /// A leg that was taken, and the address that it led to.

@@ -6,7 +6,7 @@ use leet_model::{
     Role, Side, Snapshot, Spot, States, Target, Widget, attribute,
 };
 
-use crate::widgets::{neighbours, toggle_of};
+use crate::widgets::{is_plain_field, neighbours, toggle_of};
 
 /// How far out from the pressed widget an element with no role is taken for what was meant.
 const CLICKABLE_DEPTH: usize = 4;
@@ -304,9 +304,7 @@ pub enum KeyUse {
 
 pub fn key(chord: Chord, focus: Option<Widget<'_>>, holds_text: bool) -> KeyUse {
     use NamedKey::*;
-    let Some(field) = focus.filter(|field| {
-        field.is(States::EDITABLE) && !field.states.intersects(States::READONLY | States::RICH)
-    }) else {
+    let Some(field) = focus.filter(|field| is_plain_field(*field)) else {
         return KeyUse::Step;
     };
     let is_shortcut = chord.modifiers.intersects(Modifiers::CONTROL | Modifiers::META);

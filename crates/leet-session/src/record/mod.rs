@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use leet_locate::Finder;
 use leet_model::{
     Action, AppId, Command, DriverError, Handle, Patience, Settled, Snapshot, States, Step, Target,
-    Value, Widget,
+    Value,
 };
 use leet_run::{Entry, StepOutcome, StepResult};
 use leet_script::{App, AppKind, Item, print_item, print_step};
@@ -31,7 +31,7 @@ use self::pauses::Pauses;
 use self::scroll::Scrolls;
 use crate::session::LONGEST_LATECOMER;
 use crate::survey::{Sighting, Survey};
-use crate::widgets::toggle_of;
+use crate::widgets::{is_plain_field, toggle_of};
 use crate::{Base, Halt, Plan, Session};
 
 const LISTEN: Duration = Duration::from_millis(50);
@@ -262,11 +262,10 @@ impl Recorder<'_, '_> {
         self.draft.append([print_step(&Step::Do(action.clone()))])?;
         self.session.oracle.begin(&action, widget)?;
         let field = widget.and_then(|widget| self.session.oracle.snapshot.get(widget));
-        let is_plain = |field: Widget<'_>| {
-            field.is(States::EDITABLE) && !field.states.intersects(States::READONLY | States::RICH)
-        };
         let in_field = match action {
-            Action::Click(..) | Action::Tap(..) | Action::Type(..) => field.is_some_and(is_plain),
+            Action::Click(..) | Action::Tap(..) | Action::Type(..) => {
+                field.is_some_and(is_plain_field)
+            }
             _ => matches!(action, Action::Write(_)),
         };
         let line = self.draft.last_line();

@@ -25,6 +25,14 @@ const STEPS: &str = r##"
     select listbox "Extras" "Milk", "Honey"
     check checkbox "Gift"
     expect checkbox "Gift" checked
+    expect textbox "Street" invalid
+    expect textbox "Street" required
+    expect textbox "Town" invalid
+    expect textbox "Town" required
+    expect textbox "Name" not invalid
+    expect option "Milk" selected
+    expect button "Terms" expanded
+    expect button "Inner" not pressed
     type textbox with field "cups" "2"
 
     maybe click button "Accept cookies"

@@ -12,7 +12,8 @@ fn input_past_each_limit_or_in_a_newer_format_is_refused_within_a_gigabyte() -> 
     let clock = xtask::limits::Clock::start()?;
     for case in xtask::limits::cases() {
         let bench = Bench::new();
-        let command = bench.prepare(case.command(LEET.as_ref(), &bench.path(""), &clock.address)?);
+        let command =
+            bench.prepare(case.command(LEET.as_ref(), &bench.path(""), &clock.address)?);
         bench.meanwhile(command, |_| {}).says(&[case.words]).exits(case.code);
     }
     Ok(())

@@ -243,6 +243,8 @@ fn a_step_keeps_its_answer_and_a_key_that_the_app_showed_before_it_was_typed_is_
 -> Result<()> {
     let (bench, desktop) = (Bench::new(), Desktop::start()?);
     let (hand, panel) = record(&bench, &desktop, "code.html");
+    panel.does(json!({ "append": "# sk_live_ABCDEF99" }));
+    panel.does(json!("undo"));
     hand.fill(r#"textbox "API key""#, "sk_live_ABCDEF99")?;
     hand.fill(r#"textbox "Third""#, "7")?;
     hand.point_at(r#"button "Send""#)?;

@@ -168,3 +168,18 @@ fn a_trial_replay_tells_which_step_would_not_hold() -> anyhow::Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_trial_replay_has_the_server_that_the_recording_had() -> anyhow::Result<()> {
+    let (bench, desktop, port) = (Bench::new(), Desktop::start()?, xtask::app::free_port()?);
+    fs::write(bench.path("index.html"), "<title>Shop</title><button>Buy</button>")?;
+    let server = format!("--server=python3 -m http.server -b 127.0.0.1 {port}");
+    let start = [format!("http://127.0.0.1:{port}/"), server, "--trial".to_owned()];
+    let leet = bench.prepare(desktop.command(crate::support::LEET));
+    let hand = Hand::record_with(&desktop, leet, &bench.path(""), &start, SCRIPT)?;
+    hand.click("button")?;
+    hand.finish()?;
+    let said = bench.read(Hand::TERMINAL);
+    assert!(said.contains("All 2 steps held."), "{said}");
+    Ok(())
+}

@@ -4,12 +4,11 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
+use leet_model::NOTCH;
 
 use crate::Hand;
 use crate::healing::subject::Age;
 
-/// How far one notch of the wheel scrolls.
-const NOTCH: i32 = 120;
 /// Where in the window the tester leaves a control, and where they bring one that is elsewhere.
 const IN_VIEW: std::ops::Range<i32> = 40..720;
 const EYE_LEVEL: i32 = 300;

@@ -139,10 +139,8 @@ impl Writer {
                 that(one(target)?, format!("toHaveValue({})", pattern(wanted)?))
             }
             Expectation::Has(_, Property::Reads(..)) => return Err("such reading"),
-            Expectation::Has(target, Property::Is(word)) => that(one(target)?, state(*word, true)),
-            Expectation::Has(target, Property::IsNot(word)) => {
-                that(one(target)?, state(*word, false))
-            }
+            Expectation::Has(target, Property::Is(word)) => state(target, *word, true)?,
+            Expectation::Has(target, Property::IsNot(word)) => state(target, *word, false)?,
             Expectation::Address(wanted @ TextPattern::Regex { regex, .. })
                 if regex.as_str().starts_with(r"^\/") =>
             {
@@ -188,33 +186,32 @@ fn matcher(wanted: &TextPattern) -> Code {
     ))
 }
 
-fn state(word: StateWord, holds: bool) -> String {
-    let has = |selector: &str| format!("toHaveAttribute({selector:?}, \"true\")");
-    let (matcher, is_so) = match word {
-        StateWord::Checked | StateWord::Unchecked => {
-            ("toBeChecked()".to_owned(), word == StateWord::Checked)
-        }
-        StateWord::Enabled | StateWord::Disabled => {
-            ("toBeEnabled()".to_owned(), word == StateWord::Enabled)
-        }
-        StateWord::Expanded | StateWord::Collapsed => {
-            return format!(
-                "toHaveAttribute(\"aria-expanded\", \"{}\")",
-                (word == StateWord::Expanded) == holds
-            );
-        }
-        StateWord::Focused => ("toBeFocused()".to_owned(), true),
-        StateWord::Readonly => ("toBeEditable()".to_owned(), false),
-        StateWord::Required => return format!("toHaveJSProperty(\"required\", {holds})"),
-        StateWord::Invalid if !holds => {
-            return "toHaveJSProperty(\"validity.valid\", true)".to_owned();
-        }
-        StateWord::Invalid => (has("aria-invalid"), true),
-        StateWord::Pressed | StateWord::Selected => {
-            return format!("toHaveAttribute(\"aria-{word}\", \"{holds}\")");
-        }
+const EXPANDED: &str = "[aria-expanded=true], [open] > summary";
+
+fn state(target: &Target, word: StateWord, holds: bool) -> Code {
+    use StateWord::*;
+    let widget = one(target)?;
+    let is_so = holds != matches!(word, Unchecked | Disabled | Collapsed | Readonly);
+    let own = |matcher: &str| {
+        Ok(format!("await expect({widget}).{}{matcher}();", if is_so { "" } else { "not." }))
     };
-    if is_so == holds { matcher } else { format!("not.{matcher}") }
+    // Playwright has no matcher that takes both ARIA's word and HTML's.
+    let (widget, selector) = match word {
+        Checked | Unchecked => return own("toBeChecked"),
+        Enabled | Disabled => return own("toBeEnabled"),
+        Focused => return own("toBeFocused"),
+        Readonly => return own("toBeEditable"),
+        Expanded | Collapsed => (or_summary("page", target)?, EXPANDED),
+        Required => (widget, "[aria-required=true], :required"),
+        Invalid => (
+            widget,
+            "[aria-invalid]:not([aria-invalid=false], [aria-invalid='']), :is(input, select, textarea):invalid",
+        ),
+        Pressed => (widget, "[aria-pressed=true]"),
+        Selected => (widget, "[aria-selected=true], option:checked"),
+    };
+    let read = format!("{widget}.evaluate((each) => each.matches({selector:?}))");
+    Ok(format!("await expect.poll(() => {read}).toBe({is_so});"))
 }
 
 fn reply(Answer { message, accepts, text: typed }: &Answer) -> Code {
@@ -320,7 +317,7 @@ fn act(action: &Action) -> Code {
                 or_summary("page", target)?,
                 if matches!(action, Action::Expand(_)) { "!" } else { "" },
             );
-            let is_open = r#"(each) => each.matches("[aria-expanded=true], [open] > summary")"#;
+            let is_open = format!("(each) => each.matches({EXPANDED:?})");
             Ok(format!(
                 "if ({not}(await {widget}.evaluate({is_open}))) {{\n  await {widget}.click();\n}}"
             ))
