@@ -78,11 +78,11 @@ impl Page {
             Kind::Docs => {
                 let page = fs::read_to_string(rust_docs()?.join(&VEC[1..]))
                     .context("run: rustup component add rust-docs")?;
-                let start = r#"<section id="main-content" class="content">"#;
-                let added = format!(
-                    r#"{start}{CONTROLS}<script type="module" src="/counter.js"></script>"#
+                let (above, below) = page.split_once("<main>").context("it has no <main>")?;
+                let counter = r#"<script type="module" src="/counter.js"></script>"#;
+                return Ok(
+                    [(self.path(), format!("{above}<main>{CONTROLS}{counter}{below}"))].into()
                 );
-                return Ok([(self.path(), page.replacen(start, &added, 1))].into());
             }
             Kind::Frames => {
                 let hosts = ["127.0.0.1", "localhost"].iter().cycle().take(FRAMES);
