@@ -23,6 +23,7 @@ import { select } from "./selectors.js";
 import { awaitScroll, endStep, glance, nextFrame, pause, watchScrolling } from "./settle.js";
 import { adoptRoot, receiveClosedRoots } from "./shadows.js";
 import { mendSelection, placeOfText, readClipboard, readStorage, writeClipboard } from "./texts.js";
+import { keepUndoFromOtherFields } from "./typing.js";
 import { layoutOf, listenToPicking, scrollNear, setPicking } from "./view.js";
 
 const calls = {
@@ -92,6 +93,7 @@ if (!("leet" in globalThis)) {
   listenToPicking();
   guardPresses();
   if (SETTINGS.recording) listenToHand();
+  else keepUndoFromOtherFields();
   // The driver takes the counts of what has run while the document stands still.
   if (SETTINGS.needs.COVERAGE)
     onTrusted("beforeunload", () => {

@@ -1,5 +1,6 @@
 // Reports a hand's keys, and the edits that it makes by any means.
 
+import { currentMirror } from "./changes.js";
 import { onTrusted, targetOf, tell } from "./channel.js";
 import { isDateField, isEditor, isPicked, isTextField, textIn } from "./fields.js";
 import { hand, modifiersOf, nodeBeforeInput, unsupported } from "./hand.js";
@@ -157,6 +158,7 @@ function edited(event) {
     const isByHand = element === announced || (isKeyDown && (element === keyedIn || isUndo));
     announced = undefined;
     if (event instanceof InputEvent && !isByHand) return;
+    if (isUndo && currentMirror()?.nodes.get(element)?.facts.value === textIn(element)) return;
     const isKey =
       element === editing && event instanceof InputEvent && event.inputType === "insertText";
     typed = isKey ? typed : undefined;
@@ -164,4 +166,17 @@ function edited(event) {
   } else if (isSliding(element) || isPicked(element)) {
     tell("set", { widget: serialOf(element), value: element.value });
   }
+}
+
+/** A replay's typing leaves another history than the hand's, and a `type` step says what the hand's undoing gave. */
+export function keepUndoFromOtherFields() {
+  let focus = focusedElement();
+  onTrusted("keydown", () => (focus = focusedElement()));
+  /** @param {InputEvent} event */
+  const guard = (event) => {
+    const isInText = focus && (isTextField(focus) || isEditor(focus));
+    if (event.inputType.startsWith("history") && !isInText && !isEditor(targetOf(event)))
+      event.preventDefault();
+  };
+  onTrusted("beforeinput", guard, false);
 }

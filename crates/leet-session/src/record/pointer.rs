@@ -374,7 +374,10 @@ impl Press {
                 let (place, named) = meaning::nameable(place, over);
                 let is_own =
                     source.handle == place.handle || !release.dropped && source.is_within(place);
-                (!is_own).then(|| Destination::On(named, over.within(place.handle)))
+                // A control that shows only under the pointer is no place to drop, and a replay would not find it.
+                let is_fleeting =
+                    !release.dropped && place.role.is_control() && shown(&self.seen) != Some(true);
+                (!is_own && !is_fleeting).then(|| Destination::On(named, over.within(place.handle)))
             });
         let by = Destination::By(release.path.last().copied()?);
         let destination = meaning::new_place(source, now).or(onto).unwrap_or(by);

@@ -5,10 +5,10 @@ use std::time::Instant;
 use leet_locate::Finder;
 use leet_model::{Action, Chord, Handle, Settled, States, Target, Value, Widget, attribute};
 
-use super::Recorder;
 use super::gestures::Held;
 use super::meaning::{self, KeyUse};
 use super::secrets::fresh_variable;
+use super::{Recorded, Recorder};
 use crate::Halt;
 
 impl Recorder<'_, '_> {
@@ -48,7 +48,12 @@ impl Recorder<'_, '_> {
         let Some(field) = snapshot.get(widget) else {
             return self.unsupported("typing in a field that LEET cannot see".to_owned());
         };
-        let in_hand = self.field_in_hand(widget).cloned();
+        // Text that has stood for a while may have brought something up, which stays when it is cleared.
+        let has_stood = |last: &Recorded| !last.open && matches!(last.action, Action::Type(..));
+        let takes_back = text.is_empty()
+            && !field.is(States::SECRET)
+            && self.last.as_ref().is_some_and(has_stood);
+        let in_hand = self.field_in_hand(widget).filter(|_| !takes_back).cloned();
         let value = if field.is(States::SECRET) && !text.is_empty() {
             let variable = self.own_variable.clone().filter(|_| in_hand.is_some());
             let variable = variable.unwrap_or_else(|| self.variable_for(field));

@@ -67,6 +67,35 @@ fn a_box_that_slides_from_under_the_pointer_is_checked_once() {
 }
 
 #[test]
+fn text_that_has_stood_before_it_is_cleared_stays_a_step() {
+    let bench = Bench::new();
+    let recording = Recording::of(&bench, "input-method.html", &[], |hand| {
+        hand.fill(r#"textbox "Word""#, "7")?;
+        hand.until_settled()?;
+        hand.xdotool(&["key", "BackSpace"])?;
+        hand.until_script_ends_with(r#""Word" """#)
+    });
+    assert_eq!(recording.script, [r#"type textbox "Word" "7""#, r#"type textbox "Word" """#]);
+}
+
+#[test]
+fn undoing_from_outside_a_field_gives_it_the_text_that_the_hand_got() {
+    let bench = Bench::new();
+    Recording::of(&bench, "undo.html", &[], |hand| {
+        hand.fill("textbox", "tea")?;
+        hand.xdotool(&["key", "Home", "a"])?;
+        hand.click("button")?;
+        hand.xdotool(&["key", "ctrl+z"])?;
+        hand.until_script_ends_with(r#""Word" "tea""#)?;
+        hand.click("button")
+    })
+    .replays_with(&["atea", "tea"]);
+    let steps = "open \"/undo.html\"\ntype textbox \"Word\" \"tea\"\nclick button\npress \"Control+z\"\nclick button";
+    bench.run(steps, &[]).exits(0);
+    assert_eq!(bench.site.effects(), ["tea", "tea"]);
+}
+
+#[test]
 fn the_star_under_the_pointer_is_kept_for_a_key_in_a_rating() {
     round_trip(
         &Bench::new(),
