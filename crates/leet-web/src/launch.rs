@@ -57,15 +57,13 @@ const FLAGS: [&str; 21] = [
     "--allow-pre-commit-input",
 ];
 
-const UNWANTED_FEATURES: [&str; 13] = [
+const UNWANTED_FEATURES: [&str; 12] = [
     "Translate",
     "MediaRouter",
     "OptimizationHints",
     "AutofillServerCommunication",
     "PaintHolding",
     "Prerender2",
-    // A frame made anew for each document adds a tenth to what a navigation costs.
-    "RenderDocument",
     // Each of these starts a process for a new window, and together they double what a short session costs.
     "InitialWebUI",
     "PreloadTopChromeWebUI",
