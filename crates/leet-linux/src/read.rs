@@ -266,6 +266,8 @@ impl<'r> Reader<'r> {
             || roles::holds_items(node.role);
         let has_extents = node.role != Role::Application && (is_showing || self.all_bounds);
         let is_label = node.role == Role::Label;
+        let may_have_label =
+            role.is_field() && !matches!(node.role, Role::CheckMenuItem | Role::RadioMenuItem);
         let is_renamed =
             is_first || facts && (toolkit.reports_all_changes() || visit.old_name != node.name);
         if !has_more {
@@ -280,8 +282,7 @@ impl<'r> Reader<'r> {
             (Ask::Attributes, is_first && role == leet_model::Role::Textbox),
             (
                 Ask::Relations,
-                is_renamed
-                    && if toolkit.relates_only_labels() { is_label } else { role.is_field() },
+                is_renamed && if toolkit.relates_only_labels() { is_label } else { may_have_label },
             ),
             (
                 Ask::Description,
