@@ -10,11 +10,9 @@ use crate::activity::{self, Activity, group_of};
 use crate::driver::{LinuxDriver, TICK, cannot_start};
 use crate::read::Depth;
 use crate::screen::own_windows;
-use crate::settle::Until;
 
 /// An app may take this many times longer to start than a step may.
 const START_PATIENCE: u32 = 6;
-const LONGEST_FIRST_FRAME: Duration = Duration::from_millis(500);
 /// The time between an app's leaving the bus and its end, in which it may write a core file.
 const LONGEST_DEATH: Duration = Duration::from_secs(2);
 /// A shell tells of a command that a signal ended by this, plus the signal's number.
@@ -45,8 +43,6 @@ impl LinuxDriver {
                     .living()
                     .any(|pid| activity::of(pid, Duration::ZERO) > Activity::Timer);
                 if !is_loading || start.elapsed() > deadline {
-                    // It looks idle while it waits for the X server, and its first frame moves what was read.
-                    self.wait(Until::Idle, Instant::now() + LONGEST_FIRST_FRAME)?;
                     let start = Instant::now();
                     self.mirror.want_all(Depth::Layout);
                     self.refresh()?;
